@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 HEADINGS = "| work | seconds | peak GB | beside | seconds | ratio |\n| --- | ---: | ---: | --- | ---: | ---: |"
+# Users' Python keeps compiled modules, as it does the libraries'.
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 
 
 class Cost(NamedTuple):
@@ -27,7 +29,7 @@ def process(*command: str | Path, turns: int = 1) -> Cost:
     """The best of so many turns. A child's peak starts from its parent's size, so the caller must be small."""
 
     def once() -> Cost:
-        start, environment = time.perf_counter(), os.environ | {"QT_QPA_PLATFORM": "offscreen"}
+        start, environment = time.perf_counter(), ENVIRONMENT | {"QT_QPA_PLATFORM": "offscreen"}
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as child:
             said = child.stdout.read()
             _, status, used = os.wait4(child.pid, 0)

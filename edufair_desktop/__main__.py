@@ -1,4 +1,3 @@
-import ctypes
 import io
 import sys
 
@@ -10,6 +9,8 @@ if sys.platform == "win32" and sys.stderr is None:
     # The window program has no console, so whatever keeps its window from opening would go unseen.
     sys.stderr = told = io.StringIO()
     if status := main():
+        import ctypes
+
         ctypes.windll.user32.MessageBoxW(None, told.getvalue(), "EduFair", _ERROR_ICON)
     sys.exit(status)
 

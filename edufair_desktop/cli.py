@@ -11,19 +11,8 @@ from pathlib import Path
 from typing import Any
 
 import engine
-from edufair_desktop import (
-    commands,
-    document_commands,
-    pack_commands,
-    preferences,
-    project_commands,
-    run_commands,
-    study_commands,
-    terminal,
-    year_commands,
-)
+from edufair_desktop import preferences, terminal
 from edufair_desktop.errors import Problem, words_for
-from edufair_desktop.self_test import self_test
 from engine.core.language import LANGUAGES, current, tr, use
 from engine.core.system_language import system_language
 
@@ -55,9 +44,13 @@ def _options(arguments: Sequence[str] | None) -> dict[str, Any] | int:
         use(preferences.language() or system_language())
         chosen, rest = _language_option().parse_known_args(arguments)
         use(chosen.language or current())
+        if not rest:
+            return {}
         if len(rest) == 1 and (rest[0].lower().endswith(".edufair") or ("." in rest[0] and Path(rest[0]).is_file())):
             return {"project": Path(rest[0])}
-        options = vars(_parser().parse_args(rest))
+        from edufair_desktop.command_parser import command_parser
+
+        options = vars(command_parser(_language_option()).parse_args(rest))
         del options["language"]
         return options
     except SystemExit as finished:
@@ -81,38 +74,6 @@ def _open_window(project: Path | None = None) -> int:
     from edufair_desktop.ui.app import main as show_window
 
     return show_window(project)
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="edufair",
-        description=tr(
-            "Lists of students who may need support this year, checked on past years and for fairness. "
-            "With no command, or with only a project file, opens the window."
-        ),
-        epilog=tr("To try it: edufair demo --out demo, then edufair run demo/plan.toml --out results"),
-        parents=[_language_option()],
-    )
-    parser.add_argument("--version", action="version", version=f"EduFair {engine.__version__}")
-    choices = parser.add_subparsers(title=tr("commands"), metavar="COMMAND")
-
-    def add(name: str, command: Callable[..., str | None], summary: str) -> argparse.ArgumentParser:
-        added = choices.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
-        added.set_defaults(command=command)
-        return added
-
-    for module in (
-        commands,
-        run_commands,
-        project_commands,
-        year_commands,
-        document_commands,
-        pack_commands,
-        study_commands,
-    ):
-        module.add_commands(add)
-    add("self-test", self_test, tr("check this installation on synthetic data"))
-    return parser
 
 
 def _language_option() -> argparse.ArgumentParser:

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 from engine.core.findings import Finding, Refusal
 from engine.core.progress import Cancelled, Progress
 from engine.core.version import VERSION
-from engine.plan.file import load_plan, plan_text
-from engine.plan.model import Capacity, Outcome, Plan
 
 if TYPE_CHECKING:
     from engine.analysis.analyst import Analyst, analyse
     from engine.demo.files import write_demo
     from engine.forecast import run
+    from engine.plan.file import load_plan, plan_text
+    from engine.plan.model import Capacity, Outcome, Plan
     from engine.reading.suggest import suggest_plan
     from engine.reports.folder import write_results
     from engine.reports.study_files import write_study
@@ -39,11 +39,16 @@ __all__ = [
     "write_study",
 ]
 
-# These bring in pandas and the learners, which the start page and `--help` must not wait for.
+# The start page and `--help` must not wait for these, most of which bring in pandas and the learners.
 _ON_FIRST_USE = {
     "Analyst": "engine.analysis.analyst",
+    "Capacity": "engine.plan.model",
+    "Outcome": "engine.plan.model",
+    "Plan": "engine.plan.model",
     "Results": "engine.results.results",
     "analyse": "engine.analysis.analyst",
+    "load_plan": "engine.plan.file",
+    "plan_text": "engine.plan.file",
     "run": "engine.forecast",
     "suggest_plan": "engine.reading.suggest",
     "write_demo": "engine.demo.files",

@@ -1,5 +1,6 @@
 """Bring the catalogues in resources/languages up to date with the program's words: python packaging/words.py
 
+Run it after translating, too: the program reads the .mo files that it compiles.
 Give it a language's code, such as `es`, to update that catalogue alone.
 It finds the literals given to `tr`, `trn`, `later` and `Phrase`, the sentences of engine/core/words, and the presets'
 names, notes and labels. Typst templates hold no words of their own: Python passes them theirs.
@@ -10,15 +11,17 @@ import ast
 import io
 import tomllib
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
 
 from babel.messages.catalog import Catalog
-from babel.messages.pofile import write_po
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po, write_po
 
 from engine.core import words
-from engine.core.catalogue import FOLDER, translations_in
+from engine.core.catalogue import FOLDER
 from engine.core.language import ENGLISH, LANGUAGES, parted
 
 ROOT = Path(__file__).parents[1]
@@ -85,6 +88,29 @@ def _in_presets() -> Iterator[tuple[str]]:
         yield from ((label,) for label in preset.get("labels", {}).values())
 
 
+def translations_in(path: Path) -> Messages:
+    """The forms of each finished translation, by its context and its English singular."""
+    with path.open("rb") as file:
+        messages = [message for message in read_po(file) if message.id and not message.fuzzy]
+    found = {(message.context, _forms(message.id)[0]): _forms(message.string or "") for message in messages}
+    return {key: forms for key, forms in found.items() if all(forms)}
+
+
+def _forms(text: str | tuple[str, ...] | list[str]) -> tuple[str, ...]:
+    return (text,) if isinstance(text, str) else tuple(text)
+
+
+def compiled(path: Path) -> bytes:
+    """What the program reads: parsing the text at every start would take ten times as long."""
+    with path.open("rb") as file:
+        catalogue = read_po(file)
+    # The header's dates would otherwise be those of the moment.
+    catalogue.creation_date = datetime.min.replace(tzinfo=UTC)
+    made = io.BytesIO()
+    write_mo(made, catalogue)
+    return made.getvalue()
+
+
 def update(path: Path, english: Messages) -> int:
     """Keeps the translations of messages that are still in use. Returns how many messages have none."""
     known = translations_in(path) if path.exists() else {}
@@ -98,6 +124,7 @@ def update(path: Path, english: Messages) -> int:
     body = io.BytesIO()
     write_po(body, catalogue, width=0, omit_header=True)
     path.write_bytes(_HEADER.format(path.stem, _PLURALS[path.stem]).encode() + body.getvalue().rstrip() + b"\n")
+    path.with_suffix(".mo").write_bytes(compiled(path))
     return missing
 
 

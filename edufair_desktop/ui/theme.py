@@ -45,7 +45,7 @@ COLOURS = {
     "BAD_LINE": ("#EBB193", "#864A2E"),
 }
 _ICON_COLOURS = ("BRAND", "MUTED", "GOOD", "CAUTION", "BAD")
-_ICON_SIZES = (16, 18, 32, 36, 72, 256)
+_ICON_SIZES = (16, 32, 48, 128)
 _Role = QPalette.ColorRole
 _PALETTE = {
     _Role.Window: "CANVAS",
@@ -103,6 +103,10 @@ def icon(name: str) -> QIcon:
     return _icon(name, _dark)
 
 
+def picture(name: str, size: int) -> QPixmap:
+    return _picture(name, size, _dark)
+
+
 def restyle(widget: QWidget, **properties: object) -> None:
     """Set properties that the style sheet selects on. Qt does not notice the change by itself."""
     for name, value in properties.items():
@@ -130,15 +134,20 @@ def _set_up(app: QApplication) -> None:
 
 @cache
 def _icon(name: str, dark: bool) -> QIcon:
+    made = QIcon()
+    for size in _ICON_SIZES:
+        made.addPixmap(_picture(name, size, dark))
+    return made
+
+
+@cache
+def _picture(name: str, size: int, dark: bool) -> QPixmap:
     """Icons are drawn in the light theme's colours."""
     drawing = (resources.ICONS / f"{name}.svg").read_text(encoding="utf-8")
     for colour in _ICON_COLOURS:
         drawing = drawing.replace(COLOURS[colour][False], COLOURS[colour][dark])
-    made = QIcon()
-    for size in _ICON_SIZES:
-        source = QBuffer()
-        source.setData(QByteArray(drawing.encode()))
-        reader = QImageReader(source, b"svg")
-        reader.setScaledSize(QSize(size, size))
-        made.addPixmap(QPixmap.fromImage(reader.read()))
-    return made
+    source = QBuffer()
+    source.setData(QByteArray(drawing.encode()))
+    reader = QImageReader(source, b"svg")
+    reader.setScaledSize(QSize(size, size))
+    return QPixmap.fromImage(reader.read())

@@ -64,7 +64,6 @@ class Window(Screen):
         self._sample: TemporaryDirectory[str] | None = None
         self._lay_out()
         self._build()
-        self.runner.start(load_reader, lambda _: None, self._show_error)
 
     def _lay_out(self) -> None:
         self._dismiss.clicked.connect(self.banner.clear)
@@ -138,6 +137,9 @@ class Window(Screen):
             self.show()
         else:
             self.showMaximized()
+
+    def load_ahead(self) -> None:
+        self.runner.start(load_reader, lambda _: None, self._show_error)
 
     def show_unexpected(self, error: BaseException) -> None:
         if isinstance(error, KeyboardInterrupt):

@@ -41,8 +41,8 @@ def tr(text: str, /, **values: object) -> str:
 def trn(one: str, many: str, count: float, /, **values: object) -> str:
     """The form that suits `count`, which the sentence may show as `{count}`."""
     catalogue, (context, one) = _catalogue(), parted(one)
-    form = catalogue and catalogue.form(context, one, many, count)
-    return filled(form or (one if count == 1 else many), {"count": count, **values})
+    form = catalogue.form(context, one, many, count) if catalogue else one if count == 1 else many
+    return filled(form, {"count": count, **values})
 
 
 def later(text: str) -> str:
@@ -69,7 +69,7 @@ class Phrase:
 def translation(text: str) -> str:
     """The text's translation if it has one, with no field filled in. Safe for text that a user may have written."""
     catalogue, (context, text) = _catalogue(), parted(text)
-    return (catalogue and catalogue.words(context, text)) or text
+    return catalogue.words(context, text) if catalogue else text
 
 
 def filled(text: str, values: Mapping[str, object]) -> str:
@@ -109,7 +109,6 @@ def _catalogue() -> Catalogue | None:
 
 @cache
 def _loaded(language: str) -> Catalogue:
-    # English never waits for Babel.
     from engine.core.catalogue import Catalogue, PseudoCatalogue
 
     return PseudoCatalogue() if language == PSEUDO else Catalogue.of(language)

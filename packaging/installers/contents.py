@@ -37,6 +37,7 @@ _UNUSED_FILES = (
     # Parts of Windows 10, which Wine's stand-ins must never replace.
     r"^(?i:api-ms-win-.*|ucrtbase|icu.*|bcryptprimitives|mscms)\.dll$",
 )
+_SOURCES = (".py", ".pyc", ".po")
 
 
 def own_modules() -> list[str]:
@@ -46,7 +47,7 @@ def own_modules() -> list[str]:
 
 
 def resources() -> list[tuple[Path, Path]]:
-    files = [Path("resources", file) for file in files_in(ROOT / "resources") if file.suffix not in (".py", ".pyc")]
+    files = [Path("resources", file) for file in files_in(ROOT / "resources") if file.suffix not in _SOURCES]
     return [(ROOT / file, file.parent) for file in files]
 
 

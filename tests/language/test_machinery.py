@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.core import language
-from engine.core.catalogue import Catalogue, translations_in
+from engine.core.catalogue import Catalogue
 from engine.core.language import PSEUDO, Phrase, current, long_date, number, tr, translation, trn, use
 from engine.core.system_language import system_language
 from engine.core.text import listing
@@ -49,7 +49,9 @@ msgstr[1] "{count} linhas"
 def sample(tmp_path, monkeypatch):
     path = tmp_path / "pt.po"
     path.write_text(f'msgid ""\nmsgstr "Content-Type: text/plain; charset=utf-8\\n"\n{SAMPLE}', "utf-8")
-    monkeypatch.setattr(language, "_loaded", lambda code: Catalogue(code, translations_in(path)))
+    for code in ("pt", "es"):
+        (tmp_path / f"{code}.mo").write_bytes(words.compiled(path))
+    monkeypatch.setattr(language, "_loaded", lambda code: Catalogue.of(code, tmp_path))
     use("pt")
     return path
 
@@ -160,7 +162,7 @@ def test_updating_a_catalogue_keeps_what_is_in_use_and_is_quiet(sample):
     english = {("verb", "List"): ("List",), (None, plural[0]): plural, (None, 'New "50%"\n'): ('New "50%"\n',)}
     assert words.update(sample, english) == 1
     kept = {("verb", "List"): ("Listar",), (None, plural[0]): ("{count:,} aluno", "{count:,} alunos")}
-    assert translations_in(sample) == kept
+    assert words.translations_in(sample) == kept
     written = sample.read_bytes()
     words.update(sample, english)
     assert sample.read_bytes() == written and b"#" not in written

@@ -4,7 +4,7 @@ import ast
 
 import pytest
 
-from engine.core.catalogue import FOLDER, translations_in
+from engine.core.catalogue import FOLDER, Catalogue
 from engine.core.language import ENGLISH, LANGUAGES
 from tests.language.reading import fields, messages, words
 
@@ -79,7 +79,7 @@ def test_every_kind_of_marked_text_is_found():
 def test_a_translation_has_exactly_the_fields_of_its_source(language):
     pairs = [
         pair
-        for key, forms in translations_in(FOLDER / f"{language}.po").items()
+        for key, forms in words.translations_in(FOLDER / f"{language}.po").items()
         for pair in zip(messages().get(key, ()), forms, strict=False)
     ]
     assert [own for english, own in pairs if fields(english) != fields(own)] == []
@@ -87,4 +87,12 @@ def test_a_translation_has_exactly_the_fields_of_its_source(language):
 
 @pytest.mark.parametrize("language", sorted(LANGUAGES.keys() - {ENGLISH}))
 def test_every_message_is_translated_and_none_is_left_over(language):
-    assert translations_in(FOLDER / f"{language}.po").keys() ^ messages().keys() == set()
+    assert words.translations_in(FOLDER / f"{language}.po").keys() ^ messages().keys() == set()
+
+
+@pytest.mark.parametrize("language", sorted(LANGUAGES.keys() - {ENGLISH}))
+def test_the_program_reads_the_translations_as_they_now_stand(language):
+    catalogue = Catalogue.of(language)
+    for (context, text), forms in words.translations_in(FOLDER / f"{language}.po").items():
+        assert catalogue.words(context, text) == forms[0]
+        assert len(forms) == 1 or catalogue.form(context, text, "", 2) == forms[1]

@@ -242,7 +242,7 @@ def test_charts_and_icons_change_colour_with_the_theme(qtbot, qapp):
     square = f'<rect width="50" height="50" style="fill: {drawing.INK.lower()}"/>'
     chart.show_svg(f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 50 50">{square}</svg>'.encode())
     assert chart.grab().toImage().pixelColor(25, 25) == QColor(theme.INK)
-    assert theme.icon("lock").pixmap(72).toImage().pixelColor(36, 48) == QColor(theme.BRAND)
+    assert theme.picture("lock", 72).toImage().pixelColor(36, 48) == QColor(theme.BRAND)
 
 
 def test_a_gap_leads_to_the_remedies_for_its_column(qtbot, runner, tmp_path):

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from edufair_desktop.ui.help import show_help
+from edufair_desktop.ui.help.dialog import show_help
 from edufair_desktop.ui.help.topics import TOPICS
 
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QBoxLayout, QMenu, QPushButton, QWid
 
 from edufair_desktop import preferences
 from edufair_desktop.ui import theme
-from edufair_desktop.ui.help import show_help
+from edufair_desktop.ui.help.dialog import show_help
 from edufair_desktop.ui.widgets.basics import button, row
 from edufair_desktop.ui.widgets.inputs import worded
 from engine.core import language

@@ -3,7 +3,7 @@
 import html
 from string import Formatter
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QFrame,
@@ -53,7 +53,7 @@ class Picture(QLabel):
 
     def show_icon(self, name: str) -> None:
         # Drawn finer than any screen, since the window may move to a sharper one.
-        self.setPixmap(theme.icon(name).pixmap(QSize(self.width(), self.height()), 4.0))
+        self.setPixmap(theme.picture(name, 4 * self.width()))
 
 
 class Elided(QLabel):
