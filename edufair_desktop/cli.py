@@ -17,12 +17,15 @@ from engine.core.language import LANGUAGES, current, tr, use
 from engine.core.system_language import system_language
 
 _REFUSED = 2
+_YOUNG_OBJECTS = 50_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     terminal.prepare_streams()
     # Python's last collection would otherwise walk every library's objects, for a third of a second.
     atexit.register(gc.freeze)
+    # Importing the libraries makes a million lasting objects, which frequent collections would walk again and again.
+    gc.set_threshold(_YOUNG_OBJECTS)
     # Libraries warn programmers, by the screenful. Coming last, this gives way to Python's -W option.
     warnings.simplefilter("ignore", append=True)
     try:

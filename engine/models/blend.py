@@ -1,12 +1,14 @@
 """The recommended model: two penalised spline regressions and shallow boosted trees, weighed and calibrated."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from engine.core.arrays import Floats, Ints
 from engine.core.findings import Refusal
 from engine.core.progress import SILENT, Progress
+from engine.core.threads import side_by_side
 from engine.models.calibration import calibrate
 from engine.models.inputs import Inputs, Matrix
 from engine.models.leanings import direction, emphasis, narrowed
@@ -34,12 +36,15 @@ class Blend:
         trouble = year_end_trouble(lesson.records, sample)
         scale = emphasis(linear, trouble)
         table = linear.values * scale
-        lines = Linear(table, sample, progress.part(0.05, 0.4)), Graded(table, trouble, sample, progress.part(0.4, 0.5))
         directions = [
             0 if self.features.items[owner].is_category else direction(column, sample.failed)
             for owner, column in zip(plain.owners, plain.values.T, strict=True)
         ]
-        self.trees = Trees(plain.values, directions, sample, progress.part(0.5, 1))
+        self.trees, lines = side_by_side(
+            partial(Trees, plain.values, directions, sample),
+            lambda progress: (Linear(table, sample, progress), Graded(table, trouble, sample, progress)),
+            progress.part(0.05, 1),
+        )
 
         unseen = np.column_stack([learner.unseen for learner in (*lines, self.trees)])
         shares = weigh(unseen, sample, *_SHARES)[0]

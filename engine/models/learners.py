@@ -45,10 +45,10 @@ class Linear:
         models = [LogisticRegression(solver="newton-cholesky", warm_start=True, tol=1e-4) for _ in splits]
         least = np.inf
         # Lighter rows are a heavier penalty. The penalty's own parameter is named differently from version to version.
-        for done, penalty in enumerate(_PENALTIES):
+        for penalty in _PENALTIES:
             unseen = np.full(len(failed), np.nan)
             for model, held_out in zip(models, splits, strict=True):
-                progress.at(done / len(_PENALTIES))
+                progress.check()
                 model.fit(whole[~held_out], failed[~held_out], sample_weight=sample.weights[~held_out] / penalty)
                 unseen[held_out] = model.decision_function(whole[held_out])
             loss = log_loss(failed, unseen)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from engine.cohorts import features as topics
 from engine.cohorts.features import Feature, build_features
@@ -14,6 +13,7 @@ from engine.core.findings import Finding, Refusal
 from engine.core.language import tr
 from engine.core.progress import Progress
 from engine.core.text import quoted
+from engine.core.threads import no_library_threads
 from engine.evaluation.splits import (
     FEWEST,
     MOSTLY_NEW,
@@ -26,7 +26,6 @@ from engine.evaluation.splits import (
 )
 from engine.evaluation.validation import validate
 from engine.models.baselines import baseline_scores
-from engine.models.learners import LARGE
 from engine.models.lesson import Learn, Lesson, Model
 from engine.models.reasons import Reason, model_reasons, rule_reasons
 from engine.models.rule import Rule, can_rank
@@ -72,8 +71,7 @@ def rank_students(records: Records, links: Links, learn: Learn, progress: Progre
         failures = int(records.failed[training].sum())
         why = {"why": "too-few", "fewest": FEWEST, "failures": failures, "passes": len(training) - failures}
     else:
-        # On a school's worth of rows, threads spend longer waiting for each other than working.
-        with threadpool_limits(None if len(training) > LARGE else 1):
+        with no_library_threads():
             return _by_model(records, links, learn, training, can_rank(records, links, newest), progress)
     rule = Rule(records, links, newest)
     if not rule.parts:
