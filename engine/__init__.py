@@ -1,4 +1,4 @@
-"""EduFair's engine: a plan goes in, immutable results come out. `docs/python.md` describes this interface."""
+"""EduFair's engine: a plan goes in, immutable results come out. `docs/reference/python.md` describes its interface."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -1,4 +1,4 @@
-"""Take the pictures of docs/guide.md, by working the window on synthetic data: python packaging/screenshots.py"""
+"""Take the pictures of docs/guide/, by working the window on synthetic data: python packaging/screenshots.py"""
 
 import argparse
 import os

@@ -1,5 +1,5 @@
 # Builds each system's installers on that system, tries them, and drafts a release for a tag such as v1.2.3.
-# docs/installing.md lists the secrets for signing. Without them, the installers are unsigned.
+# docs/architecture.md lists the secrets for signing. Without them, the installers are unsigned.
 name: Release
 
 on:
