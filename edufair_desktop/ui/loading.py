@@ -9,11 +9,12 @@ _FROZEN: set[tuple[str, ...]] = set()
 
 
 def load_reader(progress: Progress) -> None:
-    _load(progress, "engine.reading.suggest", "engine.reports.phrases")
+    _load(progress, "engine.reading.suggest", "engine.reading.template", "engine.reports.phrases")
 
 
 def load_learners(progress: Progress) -> None:
-    _load(progress, "engine.forecast", "engine.reports.folder", "engine.year.stories", "matplotlib.figure")
+    _load(progress, "engine.forecast", "engine.models.blend", "engine.analysis.analyst", "engine.year.stories")
+    _load(progress, "engine.reports.folder", "engine.reports.handouts", "matplotlib.figure")
 
 
 def _load(progress: Progress, *modules: str) -> None:

@@ -7,6 +7,7 @@ program, that makes a run several times slower than no threads at all. Whole tas
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
+from importlib import import_module
 from threading import Event
 
 from threadpoolctl import threadpool_limits
@@ -15,6 +16,8 @@ from engine.core.progress import Progress
 
 
 def no_library_threads() -> AbstractContextManager[object]:
+    # The limit reaches only what is already loaded. XGBoost brings scikit-learn with it.
+    import_module("xgboost")
     limit: AbstractContextManager[object] = threadpool_limits(1)
     return limit
 

@@ -19,6 +19,7 @@ class FullTables(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._shown: tuple[Results, Details] | None = None
+        self._filled = self._shown
         self.caption, self.group = label(style="muted"), LongChoice(tr("Group"), 20)
         self.group.currentIndexChanged.connect(self._show_ventiles)
         self.past, self.measures = SheetTable(tr("How each group fared")), SheetTable(tr("More about each group"))
@@ -41,11 +42,12 @@ class FullTables(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         """The tables start folded away, and would slow the page for nothing."""
-        if self._shown:
+        if self._shown is not self._filled:
             self._fill()
 
     def _fill(self) -> None:
         assert self._shown
+        self._filled = self._shown
         results, details = self._shown
         self.caption.setText(audit_caption(results))
         self.measures.show_sheet(audit_tables.measures_sheet(results, details.groups))
