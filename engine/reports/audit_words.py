@@ -225,7 +225,9 @@ def gap_sentences(results: Results, rows: pd.DataFrame) -> list[str]:
     sentences = []
     for direction in ("higher", "lower"):
         for measure in MEASURES:
-            column, found = f"{measure}_gap", widest(rows, measure, direction)
+            if direction not in rows[column := f"{measure}_gap"].tolist():
+                continue
+            found = widest(rows, measure, direction)
             if direction == "lower":
                 found = found[~found["attribute"].isin(rows["attribute"][rows[column] == "higher"])]
             titles = {name: attribute_title(results, name) for name in found["attribute"].unique()}

@@ -66,11 +66,16 @@ def typeset(template: str, content: dict[str, Any], paper: str) -> bytes:
     return pdf
 
 
+def typeset_each(template: str, contents: Iterable[dict[str, Any]], paper: str) -> Iterator[bytes]:
+    """Several at once, while the next contents are made."""
+    with ThreadPoolExecutor(min(os.process_cpu_count() or 1, _MOST_AT_ONCE)) as pool:
+        yield from pool.map(partial(typeset, template, paper=paper), contents, buffersize=2 * _MOST_AT_ONCE)
+
+
 def _labels() -> dict[str, str]:
     """The templates' own words. A template fills in the fields that are left."""
     return {
         "page": tr("Page {page} of {pages}", page="{page}", pages="{pages}"),
-        "report": tr("Early support report"),
         "contents": tr("In this report"),
         "found": tr("Failed, and listed"),
         "missed": tr("Failed, and missed"),
@@ -115,8 +120,7 @@ def lists_pdfs(results: Results, portions: Iterable[Sequence[TeacherSheet]], pap
         "confidential": tr(CONFIDENTIAL),
     }
     contents = (shared | {"sheets": [_sheet(sheet) for sheet in sheets]} for sheets in portions)
-    with ThreadPoolExecutor(min(os.process_cpu_count() or 1, _MOST_AT_ONCE)) as pool:
-        yield from pool.map(partial(typeset, "lists.typ", paper=paper), contents, buffersize=2 * _MOST_AT_ONCE)
+    return typeset_each("lists.typ", contents, paper)
 
 
 def batches(sheets: Iterable[TeacherSheet]) -> Iterator[list[TeacherSheet]]:

@@ -32,10 +32,11 @@ _BAND = re.compile(r"(-?[1-9]\d*(?:\.\d+)?|-?0(?:\.\d+)?) to (-?\d+(?:\.\d+)?)")
 
 
 def _kinds(results: Results) -> dict[str, str]:
-    tables = [
-        table.drop_duplicates("attribute") for table in (results.fairness, results.selection) if table is not None
-    ]
-    return {name: kind for table in tables for name, kind in zip(table["attribute"], table["kind"], strict=True)}
+    kinds: dict[str, str] = {}
+    for table in (results.fairness, results.selection):
+        if table is not None:
+            kinds |= dict(zip(table["attribute"].tolist(), table["kind"].tolist(), strict=True))
+    return kinds
 
 
 def attributes(results: Results) -> list[str]:

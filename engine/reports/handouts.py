@@ -6,7 +6,7 @@ from engine.core.findings import Refusal
 from engine.core.language import tr
 from engine.core.progress import SILENT, Progress
 from engine.core.staging import staged
-from engine.reports.documents import typeset
+from engine.reports.documents import typeset, typeset_each
 from engine.reports.family_page import family_content
 from engine.reports.filenames import distinct_names
 from engine.reports.impact import impact_content
@@ -51,7 +51,8 @@ def write_school_reports(results: Results, paper: str, folder: Path, progress: P
     names, step = schools(results), progress.part(0, 1, tr("Writing each school’s report"))
     if not names:
         raise Refusal("no-schools")
+    pdfs = typeset_each("report.typ", (school_report_content(results, school) for school in names), paper)
     with staged(folder) as stage:
-        for done, (school, file) in enumerate(zip(names, distinct_names(names), strict=True), 1):
-            (stage / f"{file}.pdf").write_bytes(school_pdf(results, school, paper))
+        for done, (file, pdf) in enumerate(zip(distinct_names(names), pdfs, strict=True), 1):
+            (stage / f"{file}.pdf").write_bytes(pdf)
             step.at(done / len(names))

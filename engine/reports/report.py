@@ -3,29 +3,24 @@
 from dataclasses import asdict
 from typing import Any
 
-from engine.core.language import later, number, tr
+from engine.core.language import later, tr
 from engine.core.text import listing
 from engine.reports import blocks, charts, narrative, pack_tables, pack_words, tables
 from engine.reports.audit_chapter import audit_chapter, with_source
 from engine.reports.baseline_words import comparison
 from engine.reports.blocks import Block
-from engine.reports.groups import attribute_title, attributes, cut_short, rows_of, telling_gaps
+from engine.reports.groups import telling_gaps
 from engine.reports.method_words import method_lines
+from engine.reports.outline import failure_figure, list_figures, outline, roster_figures, selection_chapter
 from engine.reports.phrases import (
     UNDEFINED,
-    failed_means,
     has_track_record,
-    head_count,
     listed_count,
-    percent,
-    roster_year,
-    stamps,
 )
 from engine.reports.staff_changes import changes_chapter
 from engine.results.district import district_of
 from engine.results.results import Results
 
-_MOST_ROWS = 36
 _VENTILE_TERMS = later(
     "Lift is the ventile’s failure rate divided by everyone’s. Cumulative figures take the ventile together with those "
     "above it. Captured response is the share of all failures found by then. The last column is the threshold for "
@@ -35,10 +30,7 @@ _VENTILE_TERMS = later(
 
 def report_content(results: Results) -> dict[str, Any]:
     check = results.forecast.check
-    subtitle = (
-        [tr("Roster: {year}", year=roster_year(results))] if results.roster is not None else [tr("Evaluation only")]
-    )
-    subtitle += [tr("Checked on {years}", years=listing(check.years, 4))] if check else []
+    subtitle = [tr("Checked on {years}", years=listing(check.years, 4))] if check else []
     subtitle += [tr("Capacity: {capacity}", capacity=narrative.capacity_words(results.capacity))]
     subtitle += [line.rstrip(".") for line in method_lines(results.forecast) if results.forecast.plan.adopted]
     chapters = {
@@ -53,16 +45,18 @@ def report_content(results: Results) -> dict[str, Any]:
         tr("Findings"): _findings(results),
         tr("Limits"): [blocks.section(narrative.limits(results))],
     }
-    return {
-        "name": tr("Administrator’s report"),
-        "caution": tr("Confidential. Small groups in this report may identify students."),
-        "subtitle": "  ·  ".join(subtitle),
-        "stamps": stamps(results),
-        "footnote": failed_means(results.forecast.plan),
-        "figures": _figures(results),
-        "summaries": _summaries(results),
-        "chapters": blocks.chapters(chapters),
-    }
+    record = results.track_record
+    overall = failure_figure(record) if record else (UNDEFINED, tr("no track record yet"))
+    return outline(
+        results,
+        tr("Administrator’s report"),
+        title=tr("Early support report"),
+        caution=tr("Confidential. Small groups in this report may identify students."),
+        subtitle=subtitle,
+        figures=[*roster_figures(results), *list_figures(record), overall],
+        summaries=_summaries(results),
+        chapters=chapters,
+    )
 
 
 def _summaries(results: Results) -> list[Block]:
@@ -70,21 +64,6 @@ def _summaries(results: Results) -> list[Block]:
     listed, fairness = asdict(narrative.list_summary(results)), asdict(narrative.fairness_summary(results))
     quality = asdict(narrative.quality(results)) | {"found": _found(results)}
     return [listed, fairness, quality] if len(telling_gaps(results.fairness)) else [listed, quality, fairness]
-
-
-def _figures(results: Results) -> list[tuple[str, str]]:
-    figures, record = [], results.track_record
-    if results.roster is not None:
-        among = tr("listed, of {students:,} on the roster", students=head_count(results.roster))
-        figures += [(number(listed_count(results)), among)]
-    if record and record.listed:
-        figures += [
-            (percent(record.captured), tr("of past failures were on such a list")),
-            (percent(record.precision), tr("of those on that list failed")),
-        ]
-    if record:
-        return [*figures, (percent(record.failure_rate), tr("failed overall in the check"))]
-    return [*figures, (UNDEFINED, tr("no track record yet"))]
 
 
 def _found(results: Results) -> tuple[int, int] | None:
@@ -120,18 +99,8 @@ def _selection(results: Results) -> list[Block]:
         return []
     if not listed_count(results):
         return [blocks.text(tr("Nobody is listed."))]
-    parts = [
-        blocks.table(
-            tables.selection_sheet(results, attribute, _MOST_ROWS),
-            with_source(cut_short(rows, _MOST_ROWS), "listed_by_group.csv"),
-            attribute_title(results, attribute),
-        )
-        for attribute in attributes(results)
-        if len(rows := rows_of(results.selection, attribute))
-    ]
-    if not parts:
-        return [blocks.text(tr("The files have no columns that divide the students into groups."))]
-    return [blocks.text(narrative.selection_caption()), blocks.side_by_side(parts)]
+    chapter = selection_chapter(results, lambda note: with_source(note, "listed_by_group.csv"))
+    return chapter or [blocks.text(tr("The files have no columns that divide the students into groups."))]
 
 
 def _data(results: Results) -> list[Block]:

@@ -2,19 +2,18 @@
 
 from typing import Any
 
-from engine.core.language import later, number, tr
+from engine.core.language import later, tr
 from engine.plan.roles import SCHOOL
 from engine.reports import blocks, narrative, tables
 from engine.reports.audit_words import attribute_summary, audit_caption, fairness_summary
 from engine.reports.blocks import Block
-from engine.reports.groups import attribute_title, attributes, cut_short, rows_of
-from engine.reports.outline import outline
+from engine.reports.groups import attributes, cut_short, rows_of
+from engine.reports.outline import MOST_ROWS, list_figures, outline, roster_figures, selection_chapter
 from engine.reports.phrases import (
     Section,
     has_track_record,
     head_count,
     listed_count,
-    percent,
     population,
     printable,
     shortened,
@@ -25,7 +24,6 @@ from engine.reports.staff_changes import changes_chapter, changes_summary
 from engine.results.one_school import school_alone
 from engine.results.results import Results
 
-_MOST_ROWS = 36
 _FEW_FAILURES = 20
 _SHARED_OUT = {
     True: later("Each school has its own places on the list."),
@@ -38,27 +36,22 @@ def school_report_content(district: Results, school: str) -> dict[str, Any]:
     no_signal = district.forecast.no_signal
     summaries = [_this_year(results, no_signal), *([] if no_signal else [_record(results), fairness_summary(results)])]
     chapters = {
-        tr("Who is on this year’s list"): _selection(results),
+        tr("Who is on this year’s list"): selection_chapter(results),
         changes_summary(results).title: changes_chapter(results),
         tr("Fairness audit"): _audit(results),
         tr("Ventiles"): [] if no_signal else _ventiles(results),
         tr("Limits"): [blocks.section(narrative.limits(results))],
     }
-    caution = tr("Confidential. Small groups in this report may identify students.")
-    content = outline(results, tr("Report for one school"), caution=caution, summaries=summaries, chapters=chapters)
-    title = shortened(printable(titled(SCHOOL, school)), 90)
-    return content | {"title": title, "stamps": stamps(district), "figures": _figures(results)}
-
-
-def _figures(results: Results) -> list[tuple[str, str]]:
-    figures, record = [], results.track_record
-    if results.roster is not None:
-        everyone = tr("listed, of {students:,} on the roster", students=head_count(results.roster))
-        figures.append((number(listed_count(results)), everyone))
-    if record and record.listed and record.failures:
-        figures.append((percent(record.captured), tr("of past failures were on such a list")))
-        figures.append((percent(record.precision), tr("of those on that list failed")))
-    return figures
+    content = outline(
+        results,
+        tr("Report for one school"),
+        title=shortened(printable(titled(SCHOOL, school)), 90),
+        caution=tr("Confidential. Small groups in this report may identify students."),
+        figures=[*roster_figures(results), *list_figures(results.track_record)],
+        summaries=summaries,
+        chapters=chapters,
+    )
+    return content | {"stamps": stamps(district)}
 
 
 def _this_year(results: Results, no_signal: bool) -> Section:
@@ -98,28 +91,13 @@ def _record(results: Results) -> Section:
     return Section(title, lead, tuple(details), "bad" if check.no_signal else "neutral")
 
 
-def _selection(results: Results) -> list[Block]:
-    if results.selection is None or not listed_count(results):
-        return []
-    parts = [
-        blocks.table(
-            tables.selection_sheet(results, name, _MOST_ROWS),
-            cut_short(rows, _MOST_ROWS),
-            attribute_title(results, name),
-        )
-        for name in attributes(results)
-        if len(rows := rows_of(results.selection, name))
-    ]
-    return [blocks.text(narrative.selection_caption()), blocks.side_by_side(parts)] if parts else []
-
-
 def _audit(results: Results) -> list[Block]:
     if not has_track_record(results):
         return []
     chapter = [blocks.text(audit_caption(results))]
     for name in attributes(results):
         summary, rows = attribute_summary(results, name), rows_of(results.fairness, name)
-        table = blocks.table(tables.fairness_sheet(results, name, _MOST_ROWS), cut_short(rows, _MOST_ROWS))
+        table = blocks.table(tables.fairness_sheet(results, name, MOST_ROWS), cut_short(rows, MOST_ROWS))
         opening = blocks.text(summary.title, "heading"), blocks.section(summary)
         chapter.append(blocks.together(*opening, *([table] if len(rows) > 1 else [])))
     return chapter

@@ -1,6 +1,5 @@
 """The report for sharing outside the school, as chapters of blocks for the report's template."""
 
-from dataclasses import asdict
 from typing import Any
 
 import pandas as pd
@@ -10,7 +9,8 @@ from engine.reports import blocks, charts, narrative, sharing_words, tables
 from engine.reports.audit_words import audit_terms
 from engine.reports.blocks import Block
 from engine.reports.groups import attribute_title, attributes, rows_of
-from engine.reports.phrases import Section, failed_means, percent, roster_year, stamps, times
+from engine.reports.outline import failure_figure, list_figures, outline
+from engine.reports.phrases import Section, times
 from engine.reports.tables import Sheet, count_text, counted_heading, exact, sheet_of
 from engine.results.results import Results
 from engine.results.sharing import Shared
@@ -32,27 +32,17 @@ def sharing_content(results: Results, shared: Shared) -> dict[str, Any]:
         tr("Who is on this year’s list"): _selection(results, shared),
     }
     chapters |= {part.title: [blocks.section(part)] for part in closing(results, shared)}
-    roster = [tr("Roster: {year}", year=roster_year(results))] if results.roster is not None else []
-    return {
-        "name": tr("Report for sharing"),
-        "subtitle": "  ·  ".join([*roster, sharing_words.hiding_line(shared)]),
-        "stamps": stamps(results),
-        "footnote": failed_means(results.forecast.plan),
-        "caution": sharing_words.hiding_line(shared),
-        "figures": _figures(shared),
-        "summaries": [asdict(part) for part in summaries(results, shared)],
-        "chapters": blocks.chapters(chapters),
-    }
-
-
-def _figures(shared: Shared) -> list[tuple[str, str]]:
-    if (record := shared.record) is None or not record.listed:
-        return []
-    return [
-        (percent(record.captured), tr("of past failures were on such a list")),
-        (percent(record.precision), tr("of those on that list failed")),
-        (percent(record.failure_rate), tr("failed overall in the check")),
-    ]
+    record = shared.record
+    return outline(
+        results,
+        tr("Report for sharing"),
+        title=tr("Early support report"),
+        caution=sharing_words.hiding_line(shared),
+        subtitle=[sharing_words.hiding_line(shared)],
+        figures=[*list_figures(record), failure_figure(record)] if record and record.listed else [],
+        summaries=summaries(results, shared),
+        chapters=chapters,
+    )
 
 
 def _bands_sheet(results: Results, bands: pd.DataFrame) -> Sheet:

@@ -1,11 +1,10 @@
 """A step of the school year on paper."""
 
-from dataclasses import asdict
-
 from engine.core.language import tr
 from engine.reports import blocks, charts
 from engine.reports.documents import typeset
-from engine.reports.phrases import failed_means, printable, roster_year, shortened, stamps
+from engine.reports.outline import outline
+from engine.reports.phrases import printable, shortened
 from engine.reports.year_story import Story
 
 _MOST_ROWS = 500
@@ -24,15 +23,6 @@ def story_pdf(story: Story) -> bytes:
             lift, captured = charts.lift_chart(story.judged), charts.captured_chart(story.judged)
             chapter.append(blocks.charts((tr("Lift"), lift), (tr("Captured response"), captured)))
         chapter.append(block | ({"title": table.title} if table.chapter else {}))
-    content = {
-        "name": story.title,
-        "title": story.title,
-        "caution": tr("Confidential. This report may identify students."),
-        "subtitle": tr("Roster: {year}", year=roster_year(results)),
-        "stamps": stamps(results),
-        "footnote": failed_means(results.forecast.plan),
-        "figures": [],
-        "summaries": [asdict(section) for section in story.sections],
-        "chapters": blocks.chapters(chapters),
-    }
+    caution = tr("Confidential. This report may identify students.")
+    content = outline(results, story.title, caution=caution, summaries=story.sections, chapters=chapters)
     return typeset("report.typ", content, results.forecast.plan.paper)

@@ -116,7 +116,7 @@
 #pages(masthead(data.name), (data.footnote,), last-line, {
   block(width: 100%, fill: brand, inset: (x: 16pt, y: 18pt), below: 7pt, {
     set text(fill: white)
-    block(below: 12pt, bold(size: 22pt, data.at("title", default: data.labels.report)))
+    block(below: 12pt, bold(size: 22pt, data.title))
     data.subtitle
   })
   if data.figures != () { figures(data.figures) }

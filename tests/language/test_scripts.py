@@ -53,7 +53,7 @@ def test_a_list_prints_each_script_in_its_font(state, no_system_fonts):  # noqa:
 def test_a_chart_prints_each_script_in_its_font(no_system_fonts):
     chart = svg((4, 1), lambda figure: figure.text(0, 0.5, f"{ARABIC} {CHINESE}")).decode()
     blocks = [{"kind": "charts", "charts": [{"title": "", "svg": chart}]}]
-    content = dict.fromkeys(("name", "caution", "subtitle", "footnote"), "a") | {"stamps": [], "figures": []}
+    content = dict.fromkeys(("name", "title", "caution", "subtitle", "footnote"), "a") | {"stamps": [], "figures": []}
     pdf = documents.typeset(
         "report.typ", content | {"summaries": [], "chapters": [{"title": "a", "blocks": blocks}]}, "a4"
     )

@@ -146,6 +146,15 @@ def test_the_blank_template_is_saved(user, tmp_path, monkeypatch):
     assert "blank.xlsx" in user.wizard.banner.text()
 
 
+def test_a_filled_in_template_is_not_replaced_unasked(user, tmp_path, monkeypatch):
+    (tmp_path / "students.xlsx").write_bytes(b"a year of typing")
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "students"), ""))
+    user.click(user.window.start.new)
+    user.click(user.wizard.files.template)
+    assert (tmp_path / "students.xlsx").read_bytes() == b"a year of typing"
+    assert "students.xlsx" in user.wizard.banner.text()
+
+
 def test_guesses_are_corrected_and_a_wrong_correction_can_be_undone(user, tmp_path):
     path = write_year(tmp_path, 2024, Name=["Łucja Żak"], **{"School year": None})
     path.write_bytes(path.read_text("utf-8").encode("cp1250"))

@@ -19,7 +19,7 @@ class FullTables(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._shown: tuple[Results, Details] | None = None
-        self._filled = self._shown
+        self._filled: object = None
         self.caption, self.group = label(style="muted"), LongChoice(tr("Group"), 20)
         self.group.currentIndexChanged.connect(self._show_ventiles)
         self.past, self.measures = SheetTable(tr("How each group fared")), SheetTable(tr("More about each group"))

@@ -223,7 +223,11 @@ class FilesPage(Page):
         if name := QFileDialog.getSaveFileName(self, tr("Save a blank template"), suggested, kind)[0]:
             path = Path(name if name.lower().endswith(".xlsx") else f"{name}.xlsx")
             words = tr("Saved {file}. Fill it in with your spreadsheet program, then add it here.", file=path.name)
-            self.ask(lambda _: write_template(path), lambda _: self.told.emit(words))
+            # The dialog asked only about replacing the name as it was typed.
+            if path != Path(name) and path.exists():
+                self.troubled.emit(Refusal("would-overwrite", file=path))
+            else:
+                self.ask(lambda _: write_template(path), lambda _: self.told.emit(words))
 
 
 def _allowance(title: str, text: str) -> QFrame:
