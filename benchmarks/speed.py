@@ -4,16 +4,11 @@ import argparse
 import tempfile
 from pathlib import Path
 
+from benchmarks import start
 from benchmarks.clock import HEADINGS, Cost, python, show
 
 _SCHOOL, _REGION, _COUNTRY = 1000, 110_627, 3_300_000
 _IMPORTS = "import pandas, sklearn.linear_model, xgboost, matplotlib.figure"
-_SHOWN = "w.show(); a.processEvents(); import os; os._exit(0)"
-_BARE_WINDOW = f"from PySide6.QtWidgets import QApplication, QWidget; a = QApplication(); w = QWidget(); {_SHOWN}"
-_START_PAGE = (
-    "import edufair_desktop.cli; from edufair_desktop.ui.app import QApplication, Window, theme;"
-    f"a = QApplication(); theme.apply(a); w = Window(); {_SHOWN}"
-)
 
 
 def edufair(*arguments: str | Path, turns: int = 1) -> Cost:
@@ -35,7 +30,6 @@ def part(*arguments: str | Path) -> list[Cost]:
 
 
 def small(folder: Path) -> None:
-    show("Start page", python("-c", _START_PAGE, turns=5), "a bare window", python("-c", _BARE_WINDOW, turns=5))
     show("`--help`", edufair("--help", turns=5), "an empty Python", python("-c", "", turns=5))
     school, imports = run(demo(folder, _SCHOOL), turns=3), python("-c", _IMPORTS, turns=3)
     show(f"{_SCHOOL:,}: `run`, with every PDF", school, "importing the libraries", imports)
@@ -58,9 +52,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--autogluon", type=Path, metavar="PYTHON", help="a Python that has autogluon.tabular")
     parser.add_argument("--country", action="store_true", help=f"also run {_COUNTRY:,} students a year")
+    parser.add_argument("--frozen", action="store_true", help="also time the frozen program's start")
     given = parser.parse_args()
     print(HEADINGS)
     with tempfile.TemporaryDirectory() as name:
+        start.measure(given.frozen)
         small(folder := Path(name))
         usual = region(plan := demo(folder, _REGION), given.autogluon)
         for students in (10 * _REGION, *[_COUNTRY] * given.country):

@@ -17,7 +17,7 @@ from statistics import median
 from benchmarks.clock import ENVIRONMENT, HEADINGS, Cost, show
 
 _BARE = "from PySide6.QtWidgets import QApplication, QWidget; a = QApplication(); w = QWidget(); w.show(); a.exec()"
-_BUILD = Path(__file__).parents[1] / "build/linux"
+_BUILD = Path(__file__).parents[1] / "build"
 _WIDTH, _HEIGHT, _TURNS = 1366, 768, 15
 
 Command = Sequence[str | Path]
@@ -60,7 +60,7 @@ def screen(folder: Path) -> Iterator[Screen]:
 
 def frozen_bare(folder: Path) -> Path:
     (folder / "bare.py").write_text(_BARE)
-    freeze = [sys.executable, "-m", "PyInstaller", "--log-level", "ERROR", "bare.py"]
+    freeze = [_BUILD / "python/bin/python", "-m", "PyInstaller", "--log-level", "ERROR", "bare.py"]
     subprocess.run(freeze, cwd=folder, check=True)
     return folder / "dist/bare/bare"
 
@@ -78,7 +78,7 @@ def measure(frozen: bool) -> None:
     with tempfile.TemporaryDirectory() as name, screen(Path(name)) as shown:
         compare(shown, "from source", [sys.executable, "-m", "edufair_desktop"], [sys.executable, "-c", _BARE])
         if frozen:
-            compare(shown, "frozen", [_BUILD / "edufair/edufair"], [frozen_bare(Path(name))])
+            compare(shown, "frozen", [_BUILD / "linux/edufair/edufair"], [frozen_bare(Path(name))])
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from edufair_desktop.cli import collect_seldom
 from edufair_desktop.ui import theme
 from edufair_desktop.ui.window import Window
 
@@ -72,11 +73,19 @@ def actions(window: Window) -> Iterator[tuple[str, Callable[[], object]]]:
     yield "Open a student", lambda: (students.table.selectRow(0), students.open_button.click())
 
 
-def main(plan_file: Path) -> None:
+def shown_window() -> Window:
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    collect_seldom()
     theme.apply(QApplication())
     window = Window()
     window.resize(1366, 700)
     window.show()
+    window.load_ahead()
+    return window
+
+
+def main(plan_file: Path) -> None:
+    window = shown_window()
     print("| action | longest stall, ms | seconds until done |\n| --- | ---: | ---: |")
 
     def show(name: str, action: Callable[[], object]) -> None:

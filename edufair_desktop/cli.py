@@ -22,10 +22,7 @@ _YOUNG_OBJECTS = 50_000
 
 def main(arguments: Sequence[str] | None = None) -> int:
     terminal.prepare_streams()
-    # Python's last collection would otherwise walk every library's objects, for a third of a second.
-    atexit.register(gc.freeze)
-    # Importing the libraries makes a million lasting objects, which frequent collections would walk again and again.
-    gc.set_threshold(_YOUNG_OBJECTS)
+    collect_seldom()
     # Libraries warn programmers, by the screenful. Coming last, this gives way to Python's -W option.
     warnings.simplefilter("ignore", append=True)
     try:
@@ -39,6 +36,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except Exception as error:
         terminal.tell(f"edufair: {words_for(error)}")
     return _REFUSED
+
+
+def collect_seldom() -> None:
+    # Python's last collection would otherwise walk every library's objects, for a third of a second.
+    atexit.register(gc.freeze)
+    # Importing the libraries makes a million lasting objects, which frequent collections would walk again and again.
+    gc.set_threshold(_YOUNG_OBJECTS)
 
 
 def _options(arguments: Sequence[str] | None) -> dict[str, Any] | int:
