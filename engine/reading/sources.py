@@ -8,6 +8,7 @@ from engine.core.findings import Refusal
 from engine.core.progress import SILENT, Progress
 from engine.plan import roles
 from engine.plan.model import Plan
+from engine.reading.changes import watching
 from engine.reading.containers import only_table, tables_in
 from engine.reading.corrected import corrected
 from engine.reading.table import Table, read_table
@@ -34,18 +35,17 @@ class Sources:
 
 
 def read_sources(plan: Plan, progress: Progress = SILENT) -> Sources:
-    roster = [only_table(plan.roster)] if plan.roster else []
-    extra = [only_table(entry.file) for entry in plan.extra]
-    lookups = {side: only_table(entry.lookup) for side, entry in zip(extra, plan.extra, strict=True) if entry.lookup}
-    others = [*roster, *extra, *{path.resolve(): path for path in lookups.values()}.values()]
-    history = [_past_years(entry, others) for entry in plan.history]
-    paths = [*(path for entry in history for path in entry), *others]
-    tables: dict[Path, Table] = {}
-    for done, path in enumerate(paths):
-        progress.at(done / len(paths))
-        if path.resolve() in tables:
-            raise Refusal("file-twice", file=tables[path.resolve()].name)
-        tables[path.resolve()] = corrected(read_table(path, plan.corrections(path)), plan)
+    sides = [path for entry in plan.extra for path in (entry.file, entry.lookup)]
+    with watching(filter(None, (*plan.history, plan.roster, *sides))) as watch:
+        roster = [only_table(plan.roster)] if plan.roster else []
+        extra = [only_table(entry.file) for entry in plan.extra]
+        lookups = {side: only_table(own.lookup) for side, own in zip(extra, plan.extra, strict=True) if own.lookup}
+        others = [*roster, *extra, *{path.resolve(): path for path in lookups.values()}.values()]
+        history = [_past_years(entry, others) for entry in plan.history]
+        paths = [*(path for entry in history for path in entry), *others]
+        # A folder's files are only known now.
+        watch(paths)
+        tables = _read_once(paths, plan, progress)
 
     def read(paths: Sequence[Path]) -> tuple[Table, ...]:
         return tuple(tables[path.resolve()] for path in paths)
@@ -56,6 +56,17 @@ def read_sources(plan: Plan, progress: Progress = SILENT) -> Sources:
         read(extra),
         dict(map(read, lookups.items())),  # type: ignore[arg-type]
     )
+
+
+def _read_once(paths: Sequence[Path], plan: Plan, progress: Progress) -> dict[Path, Table]:
+    """The corrected tables, by their resolved paths."""
+    tables: dict[Path, Table] = {}
+    for done, path in enumerate(paths):
+        progress.at(done / len(paths))
+        if path.resolve() in tables:
+            raise Refusal("file-twice", file=tables[path.resolve()].name)
+        tables[path.resolve()] = corrected(read_table(path, plan.corrections(path)), plan)
+    return tables
 
 
 def _past_years(entry: Path, others: list[Path]) -> list[Path]:

@@ -13,6 +13,7 @@ from typing import Literal
 
 from engine.core.findings import Refusal, refusing
 from engine.reading import limits
+from engine.reading.changes import file_holding
 from engine.reading.years import calendar_key
 
 Form = Literal["text", "workbook", "zip"]
@@ -133,8 +134,7 @@ def on_disk(file: Path, most: int | None = None) -> Stored:
 
 def fetch(path: Path) -> tuple[Stored, tuple[str, ...]]:
     """The innermost file on the path, and what is left of the path: a sheet, or a folder in a ZIP."""
-    with refusing("cannot-read", path):
-        file = next((place for place in (path, *path.parents) if place.is_file()), path)
+    file = file_holding(path) or path
     stored, rest = on_disk(file), path.relative_to(file).parts
     if stored.form == "zip":
         for cut in range(1, len(rest) + 1):

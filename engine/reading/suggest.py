@@ -10,6 +10,7 @@ from engine.core.progress import SILENT, Progress
 from engine.plan.model import Plan
 from engine.reading import matching
 from engine.reading.arrangement import Arrangement, arrange
+from engine.reading.changes import watching
 from engine.reading.column_advice import ColumnAdvice, advise
 from engine.reading.containers import only_table, tables_in
 from engine.reading.outcome_advice import OutcomeValue, outcome_column, outcome_values
@@ -56,8 +57,9 @@ def suggest(
     paths: Sequence[Path], roster: Path | None = None, accept_matches: bool = False, progress: Progress = SILENT
 ) -> Suggestion:
     """A table with other ids is in the plan only with `accept_matches`, and then only for its sure matches."""
-    chosen = _table(only_table(roster)) if roster else None
-    tables, unread = _read(paths, chosen, progress.part(0, 0.6, tr("Reading the files")))
+    with watching(filter(None, (*paths, roster))):
+        chosen = _table(only_table(roster)) if roster else None
+        tables, unread = _read(paths, chosen, progress.part(0, 0.6, tr("Reading the files")))
     progress.part(0.6, 1, tr("Looking at the columns"))
     found = arrange(list(tables.values()), chosen)
     tables |= {chosen.path: chosen} if chosen else {}
@@ -92,15 +94,16 @@ def _read(paths: Sequence[Path], roster: Table | None, progress: Progress) -> tu
     named = {path.resolve() for path in paths}
     found = {own.resolve(): own for path in paths for own in tables_in(path)}
     tables, refusals = {}, {}
-    for done, (whole, path) in enumerate(found.items()):
-        progress.at(done / len(found))
-        try:
-            if not (roster and whole == roster.path.resolve()):
-                tables[path] = _table(path)
-        except Refusal as refusal:
-            if whole in named or refusal.code != "no-rows":
-                raise
-            refusals[path] = refusal
+    with watching(found.values()):
+        for done, (whole, path) in enumerate(found.items()):
+            progress.at(done / len(found))
+            try:
+                if not (roster and whole == roster.path.resolve()):
+                    tables[path] = _table(path)
+            except Refusal as refusal:
+                if whole in named or refusal.code != "no-rows":
+                    raise
+                refusals[path] = refusal
     if refusals and not tables:
         raise next(iter(refusals.values()))
     return tables, {path.name: tr("It holds no table of students.") for path in refusals}

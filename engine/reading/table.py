@@ -13,6 +13,7 @@ from engine.core.findings import Refusal
 from engine.core.text import fold
 from engine.plan.corrections import Corrections
 from engine.reading.cells import each
+from engine.reading.changes import watching
 from engine.reading.containers import holder
 from engine.reading.delimited import text_grid
 from engine.reading.grid import Grid
@@ -79,7 +80,8 @@ def read_table(path: Path, corrections: Corrections = _NONE) -> Table:
 
 
 def read_grid(path: Path, corrections: Corrections) -> tuple[Place, Grid]:
-    stored = holder(path)
+    with watching([path]):
+        stored = holder(path)
     if stored.form == "workbook":
         return stored.place, sheet_grid(stored, corrections)
     return stored.place, text_grid(stored.content, corrections, stored.place.name)

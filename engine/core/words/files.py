@@ -86,6 +86,7 @@ _FORMS = {
         "{file} is given twice. Use each file once: as a past year, as the roster or as an extra table. "
         "If it holds both past years and this year, save this year’s rows as a file or sheet of their own."
     ),
+    "file-changing": "{file} changed while it was being read. Wait until it is fully saved or copied, and try again.",
     "file-changed": "{file} has changed since the lists were made, so its rows cannot be shown. Make the lists again.",
 }
 
