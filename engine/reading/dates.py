@@ -33,7 +33,8 @@ _DATE_NAME = re.compile(r"date|\b(data|dt|fecha?|fec|dob)\b|datum|birth|born|nas
 _TIME = r"(,? +|T| at )\d\d?:\d\d.*"
 _WEEKDAY = re.compile(r"^[^\W\d][^\s\d]*, (?=.*[a-z]{3})|^(mon|tue|wed|thu|fri|sat|sun)[a-z]* ")
 _FILLER = re.compile(r"(?<=\d)(st|nd|rd|th|er|o)\b|\b(de|del|of)\b")
-_SHAPE = r"\d{5,8}|.*(\d\D+\d\d|[^\d ]{3}\D*\d{4}).*"
+# Spares most other texts a reading, so it must let through all that `_read` knows.
+_SHAPE = r"\d{5,8}|\d{5}\.\d|\d{4}[-/.]\d[-/.]\dZ?|.*(\d\D+\d\d|[^\d ]{3}\D*\d{4}).*"
 _EPOCH, _SPREADSHEET_EPOCH = date(1970, 1, 1).toordinal(), date(1899, 12, 30).toordinal()
 _MOST_TEXTS = 100_000
 
