@@ -62,6 +62,8 @@ def _with_long_tables(plan: Plan, sources: Sources) -> Plan:
     counted: dict[str, set[str]] = {}
     extra: list[Extra] = []
     for entry, table in side_tables.whole_sides(plan, sources):
+        if entry.subject and not table.has(entry.subject):
+            raise Refusal("subject-column", file=table.name, column=entry.subject)
         subjects = list(filter(table.has, courses))
         if subjects and (side_tables.is_long(plan, table) or side_tables.names_teachers(plan, table)):
             changes |= dict.fromkeys(subjects, roles.IGNORE)

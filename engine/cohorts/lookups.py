@@ -49,7 +49,8 @@ def looked_up(side: Table, lookup: Table) -> LookedUp:
         scales={**other.scales, **own.scales},
     )
     cells = pd.concat([side.cells, pd.DataFrame(added, side.cells.index)], axis=1)
-    return LookedUp(replace(side, cells=cells, corrections=corrections), entry)
+    stored = side.stored_numbers | lookup.stored_numbers
+    return LookedUp(replace(side, cells=cells, corrections=corrections, stored_numbers=stored), entry)
 
 
 def _entries(side: Table, lookup: Table, keys: list[str]) -> Ints:

@@ -55,7 +55,7 @@ def supplied(plan: Plan, side: Table, keys: Sequence[str]) -> list[str]:
 
 def is_long(plan: Plan, side: Table) -> bool:
     """Whether the table has a row for each subject, assessment or absence, rather than for each student and year."""
-    if any(entry.file == side.path and (entry.date or entry.lookup) for entry in plan.extra):
+    if any(side.path.is_relative_to(entry.file) and (entry.date or entry.lookup) for entry in plan.extra):
         return True
     return repeats(plan, side, [column for column in plan.having(roles.ID) if side.has(column)])
 

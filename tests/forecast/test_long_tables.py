@@ -12,12 +12,16 @@ from pandas.testing import assert_frame_equal
 
 import engine
 from engine import Outcome, Refusal
+from engine.cohorts.lookups import looked_up
 from engine.cohorts.overview import survey
 from engine.cohorts.side_tables import is_long
 from engine.plan.answers import answers
 from engine.reading.sources import read_sources
+from engine.reading.table import read_table
+from engine.reading.values import typed
 from engine.reports.reasons import reason_texts
 from tests.forecast.school import by_id, found, plan_for, records_for, school, with_side
+from tests.reading.books import write_book, write_zip
 
 AT_DAY_60 = {"as_of": "checkpoint-1", "checkpoints": {"checkpoint-1": 60}}
 
@@ -86,6 +90,29 @@ def test_a_subject_with_several_marks_is_failed_once(tmp_path):
     assert summaries(plan)["Subjects failed"] == [1, 2, None]
     year = survey(plan, read_sources(plan)).years[0]
     assert (year.students, year.failed, year.passed) == (3, 1, 1)
+
+
+def test_a_subject_column_that_the_table_lacks_is_refused(tmp_path):
+    side = pd.DataFrame({"id": [*"aabb"], "year": 2020, "subject": [*"xxxy"], "mark": [4, 6, 3, 3]})
+    plan = small(tmp_path, outcome=Outcome(("mark",), below=10, subjects=2))
+    with pytest.raises(Refusal, match=r"side.csv has no column “subjet”"):
+        records_for(with_side(plan, side, {}, subject="subjet"))
+
+
+def test_a_dated_table_is_read_alike_from_a_zip(tmp_path):
+    side = pd.DataFrame({"id": [*"ab"], "year": 2020, "day": 5, "subject": [*"xy"], "mark": [4, 12]})
+    plan = with_side(small(tmp_path, **AT_DAY_60), side, {"subject": "course", "mark": "year-end"}, date="day")
+    (entry,) = plan.extra
+    packed = write_zip(tmp_path / "side.zip", {"side.csv": entry.file.read_bytes()})
+    zipped = replace(plan, extra=(replace(entry, file=packed),))
+    assert_frame_equal(records_for(zipped).keys, records_for(plan).keys)
+
+
+def test_a_number_stored_in_a_look_up_s_sheet_keeps_its_decimal_point(tmp_path):
+    (tmp_path / "marks.csv").write_text("id;test;mark\na;T1;12,5\nb;T2;9\n")
+    tests = write_book(tmp_path / "tests.xlsx", {"Tests": [["test", "weight"], ["T1", 1.125], ["T2", 2]]})
+    whole = looked_up(read_table(tmp_path / "marks.csv"), read_table(tests)).table
+    assert typed([whole], "weight").values.tolist() == [1.125, 2]
 
 
 def test_an_outcome_by_value_in_a_long_table_is_failed_by_any_row(tmp_path):

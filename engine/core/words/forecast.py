@@ -33,6 +33,7 @@ REFUSALS = {
     "value on each row of {lookup}, such as the assessment’s number. Columns in common: none.",
     "date-column": "{file} has no dates or day numbers under “{column}”. Choose the column that says when each row "
     "happened.",
+    "subject-column": "{file} has no column “{column}”. Choose the column that names each row’s subject.",
     "checkpoint-day": "{file} has dated rows, but the plan does not say when {checkpoint} is. Give its date or its day "
     "of the year (in a plan file, under [checkpoints]).",
     "checkpoint-kind/day": "{checkpoint} cannot be compared with “{column}” in {file}. Give it as a day’s number, as "
