@@ -120,12 +120,12 @@ def _missing(plan: Plan, sources: Sources) -> list[Finding]:
 
 def _from_side(plan: Plan, sources: Sources, sides: list[Table], column: str) -> bool:
     """Whether a side table gives the column, rather than being matched to students by it."""
-    role, ids = plan.columns[column], plan.having(roles.ID)
+    role = plan.columns[column]
     if not any(table.has(column) for table in sources.years):
         return True
     having = [table for table in sides if table.has(column)]
     if role in (roles.SCHOOL, roles.GRADE, roles.CLASS):
-        return any(ids and all(map(table.has, ids)) and not side_tables.is_long(plan, table) for table in having)
+        return any(table.has_ids(plan) and not side_tables.is_long(plan, table) for table in having)
     return bool(having) and role not in (roles.ID, roles.YEAR, roles.COURSE)
 
 

@@ -8,8 +8,8 @@ import pandas as pd
 from engine.core.arrays import Ints, group_numbers
 from engine.core.findings import Refusal
 from engine.core.text import quoted
-from engine.reading.cells import codes, recode, stack, unify
-from engine.reading.table import Table
+from engine.reading.cells import codes, recode, unify
+from engine.reading.table import Table, column_through
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +54,7 @@ def looked_up(side: Table, lookup: Table) -> LookedUp:
 
 
 def _entries(side: Table, lookup: Table, keys: list[str]) -> Ints:
-    parts = [codes(unify(stack([lookup.column(key), side.column(key)]))) for key in keys]
+    parts = [codes(unify(column_through((lookup, side), key))) for key in keys]
     key, size = group_numbers(*parts), len(lookup.cells)
     distinct, first = np.unique(key[:size], return_index=True)
     entry = np.full(key.max() + 1, -1)

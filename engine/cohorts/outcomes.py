@@ -9,8 +9,8 @@ import pandas as pd
 from engine.core.arrays import Flags, Floats, Ints, ratio, take
 from engine.core.text import fold
 from engine.plan.model import NUMBER, Outcome
-from engine.reading.cells import codes, spelling, stack
-from engine.reading.table import Table
+from engine.reading.cells import codes, spelling
+from engine.reading.table import Table, column_through, table_numbers
 from engine.reading.values import typed
 from engine.reading.years import year_keys
 
@@ -65,7 +65,7 @@ def tally(tables: Sequence[Table], outcome: Outcome, year_column: str | None) ->
     if outcome.repeats_grade:
         return []
     if outcome.below is None:
-        failed = by_value(stack([table.column(outcome.columns[0]) for table in tables]), outcome)
+        failed = by_value(column_through(tables, outcome.columns[0]), outcome)
     else:
         marks = [low_marks(typed(tables, column, NUMBER).values, outcome.below) for column in outcome.columns]
         low, taken = np.sum(marks, axis=0)
@@ -81,9 +81,8 @@ def tally(tables: Sequence[Table], outcome: Outcome, year_column: str | None) ->
 def years_of(tables: Sequence[Table], column: str | None) -> tuple[Ints, list[str]]:
     """Each row's year, counted from 0 (-1 if blank), and the years' names. With no column, each file is one year."""
     if column is None:
-        sizes = [len(table.cells) for table in tables]
-        return np.repeat(np.arange(len(tables)), sizes), [table.stem for table in tables]
-    texts = stack([table.column(column) for table in tables])
+        return table_numbers(tables), [table.stem for table in tables]
+    texts = column_through(tables, column)
     keys = year_keys(texts.cat.categories, column)
     names = {key: label for label, key in sorted(keys.items(), reverse=True)}
     order = sorted(names)

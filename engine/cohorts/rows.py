@@ -22,6 +22,7 @@ from engine.plan.model import Plan
 from engine.reading.corrected import KEY_SEPARATOR
 from engine.reading.ledger import Ledger
 from engine.reading.sources import Sources
+from engine.reading.table import table_numbers
 from engine.reading.values import Typed
 
 
@@ -56,9 +57,7 @@ def gather(plan: Plan, sources: Sources, ledger: Ledger, progress: Progress) -> 
     failed, findings = failures(plan, stacked, columns, years)
     keys = pd.DataFrame(
         {
-            "file": np.repeat(
-                np.arange(len(sources.years), dtype=np.int32), [len(table.cells) for table in sources.years]
-            ),
+            "file": table_numbers(sources.years).astype(np.int32),
             "line": np.concatenate([table.cells.index for table in sources.years], dtype=np.int32),
             "roster": years.roster,
             "year": years.year,

@@ -34,9 +34,8 @@ def key_columns(plan: Plan, sources: Sources, side: Table) -> list[str]:
     def shared(tables: Sequence[Table], *wanted: str) -> list[str]:
         return [c for c in plan.having(*wanted) if side.has(c) and any(table.has(c) for table in tables)]
 
-    ids = plan.having(roles.ID)
-    if ids and all(map(side.has, ids)):
-        return [*ids, *shared(sources.years, roles.COURSE)]
+    if side.has_ids(plan):
+        return [*plan.having(roles.ID), *shared(sources.years, roles.COURSE)]
     of_students = [*sources.years, *(table for table in sources.extra if not names_teachers(plan, table))]
     if names_teachers(plan, side) and (groups := shared(of_students, *roles.GROUPS)):
         return groups

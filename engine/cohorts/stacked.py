@@ -19,7 +19,7 @@ from engine.plan import roles
 from engine.plan.model import CATEGORY, NUMBER, Plan, for_column
 from engine.reading.cells import codes, joined, recode, stack
 from engine.reading.sources import Sources
-from engine.reading.table import Table
+from engine.reading.table import Table, column_through
 from engine.reading.values import Typed, typed
 
 
@@ -32,7 +32,7 @@ class Stacked:
         self.joins: dict[Table, Join] = {}
         ids = plan.having(roles.ID)
         sides = dict(zip(sources.extra, side_tables.whole_sides(plan, sources), strict=True))
-        by_id = [side for side, (_, table) in sides.items() if ids and all(map(table.has, ids))]
+        by_id = [side for side, (_, table) in sides.items() if table.has_ids(plan)]
         tables = [*sources.years, *(sides[side][1] for side in by_id)]
         key = student_keys(plan, tables) if ids else self.label([], "")
         self.key = recode(key.iloc[: len(self._year)]) if by_id else key
@@ -51,7 +51,7 @@ class Stacked:
 
     def text(self, column: str) -> pd.Series:
         joins = self._supplying(column)
-        values = stack([table.column(column) for table in (*self._sources.years, *(own.table for own in joins))])
+        values = column_through((*self._sources.years, *(own.table for own in joins)), column)
         return self._filled(values, self._sources.years, joins)
 
     def label(self, columns: Sequence[str], separator: str) -> pd.Series:

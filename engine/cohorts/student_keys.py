@@ -9,9 +9,9 @@ from engine.core.arrays import Ints, group_numbers, places
 from engine.core.text import fold
 from engine.plan import roles
 from engine.plan.model import DATE, Plan, for_column
-from engine.reading.cells import codes, joined, plain, recode, stack
+from engine.reading.cells import codes, joined, plain, recode
 from engine.reading.corrected import KEY_SEPARATOR
-from engine.reading.table import Table
+from engine.reading.table import Table, column_through
 from engine.reading.values import guess_kind, typed
 from engine.reading.vocabulary import demographic_lock, mentions
 
@@ -19,7 +19,7 @@ from engine.reading.vocabulary import demographic_lock, mentions
 def private_parts(plan: Plan, tables: Sequence[Table]) -> list[str]:
     """The demographic parts of a key, such as a birth date. They are audited, and never shown."""
     ids = plan.having(roles.ID)
-    cells = {column: _stacked(tables, column) for column in ids if len(ids) > 1}
+    cells = {column: column_through(tables, column) for column in ids if len(ids) > 1}
     return [c for c, own in cells.items() if demographic_lock(c, own) == "certain" or _is_date(plan, c, own)]
 
 
@@ -27,7 +27,7 @@ def student_keys(plan: Plan, tables: Sequence[Table]) -> pd.Series:
     """Each row's key, through all the tables. A lone id is taken exactly as written."""
     ids = plan.having(roles.ID)
     if len(ids) == 1:
-        return _stacked(tables, ids[0])
+        return column_through(tables, ids[0])
     parts = {column: _part(plan, tables, column) for column in sorted(ids, key=fold)}
     key = joined(list(parts.values()), KEY_SEPARATOR)
     # Many people have no second name; but rows that lack any other part would all join each other.
@@ -46,16 +46,12 @@ def id_labels(shown: pd.Series, student: Ints, tie: np.ndarray) -> pd.Series:
     return texts.mask(namesakes, (texts + " (" + number + ")").str.strip()).astype("category")
 
 
-def _stacked(tables: Sequence[Table], column: str) -> pd.Series:
-    return stack([table.column(column) for table in tables])
-
-
 def _is_date(plan: Plan, column: str, cells: pd.Series) -> bool:
     return (for_column(plan.types, column) or guess_kind(cells)) == DATE
 
 
 def _part(plan: Plan, tables: Sequence[Table], column: str) -> pd.Series:
-    cells = _stacked(tables, column)
+    cells = column_through(tables, column)
     if not _is_date(plan, column, cells):
         return recode(cells, [fold(text) for text in cells.cat.categories.tolist()])
     code, days = pd.factorize(typed(tables, column, DATE).values)

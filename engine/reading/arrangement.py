@@ -117,8 +117,7 @@ class _Layout:
         shared = len(self.headings & _headings(table))
         if shared >= _ALIKE * max(len(self.headings), table.cells.shape[1]) or self._is_export(table):
             return True
-        ids, known = self.plan.having(roles.ID), {year for own in self.tables for year in self.years[own]}
-        has_ids = bool(ids) and all(map(table.has, ids))
+        has_ids, known = table.has_ids(self.plan), {year for own in self.tables for year in self.years[own]}
         if known & set(self.years[table]) or (has_ids and self._repeats_students(table)):
             return False
         if not (has_ids or (shared > 1 and shared >= _ALIKE * table.cells.shape[1] and not self._is_teaching(table))):

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from engine.core.arrays import Ints, group_numbers
-from engine.reading.cells import codes, counts, stack
+from engine.reading.cells import codes, counts
 from engine.reading.sources import Sources
-from engine.reading.table import Table, headers
+from engine.reading.table import Table, column_through, headers
 from engine.reading.values import guess_kind
 from engine.reading.vocabulary import Lock, demographic_lock, mentions
 
@@ -78,7 +78,7 @@ def columns_of(sources: Sources) -> list[Column]:
         tables = [table for table in sources.all if table.has(name)] if is_extra else sources.years
         return Column(
             name,
-            stack([table.column(name) for table in tables]),
+            column_through(tables, name),
             is_extra,
             empty_in_history=not is_extra and _is_empty(name, (*sources.history, *sources.extra)),
             empty_in_roster=not is_extra and sources.roster is not None and _is_empty(name, (sources.roster,)),

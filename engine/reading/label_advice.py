@@ -12,6 +12,7 @@ from engine.core.language import Phrase
 from engine.plan import roles
 from engine.reading.columns import Column
 from engine.reading.sources import Sources
+from engine.reading.table import table_numbers
 from engine.reading.vocabulary import means, mentions
 from engine.reading.years import calendar_key
 
@@ -54,7 +55,7 @@ def find_labels(sources: Sources, columns: Sequence[Column], given: Mapping[Colu
 
     if year := year_column(those(roles.YEAR, bool)):
         labels.found[year] = roles.YEAR
-    files = np.repeat(np.arange(len(sources.years)), [len(table.cells) for table in sources.years])
+    files = table_numbers(sources.years)
     years = group_numbers(files, *labels.codes(roles.YEAR))
     _choose(labels, roles.SCHOOL, those(roles.SCHOOL, lambda c: means(c.name, "school")))
     _choose(labels, roles.COURSE, those(roles.COURSE, _is_course))

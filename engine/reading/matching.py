@@ -15,10 +15,10 @@ from engine.core.language import tr
 from engine.core.text import fold
 from engine.plan import roles
 from engine.plan.model import DATE, Plan
-from engine.reading.cells import joined, plain, stack, unify
+from engine.reading.cells import joined, plain, unify
 from engine.reading.columns import known_share
 from engine.reading.sources import Sources
-from engine.reading.table import Table, headers
+from engine.reading.table import Table, column_through, headers
 from engine.reading.values import guess_kind, typed
 from engine.reading.vocabulary import means
 
@@ -187,10 +187,7 @@ def _words(name: str) -> tuple[str, ...]:
 def _namers(side: Table, sources: Sources, plan: Plan) -> list[Table]:
     """The tables that name the students, latest first: the years' own, or else a second file of names."""
     own = [table for table in sources.years[::-1] if _name_columns([table], plan)]
-    ids = plan.having(roles.ID)
-    return own or [
-        t for t in sources.extra if t.path != side.path and all(map(t.has, ids)) and _name_columns([t], plan)
-    ]
+    return own or [t for t in sources.extra if t.path != side.path and t.has_ids(plan) and _name_columns([t], plan)]
 
 
 def _name_columns(tables: Sequence[Table], plan: Plan) -> list[str]:
@@ -200,16 +197,13 @@ def _name_columns(tables: Sequence[Table], plan: Plan) -> list[str]:
 
 def _birth_columns(tables: Sequence[Table]) -> list[str]:
     named = [column for column in headers(tables) if means(column, "birth_date", "student")]
-    return [column for column in named if guess_kind(stack([table.column(column) for table in tables])) == DATE]
+    return [column for column in named if guess_kind(column_through(tables, column)) == DATE]
 
 
 def _named(tables: Sequence[Table], id_column: str, plan: Plan) -> pd.DataFrame:
     """Each id with its first name in the tables. The index is the position among their rows."""
-
-    def column(name: str) -> pd.Series:
-        return stack([table.column(name) for table in tables])
-
-    rows = pd.DataFrame({"id": column(id_column), "name": joined([*map(column, _name_columns(tables, plan))], " ")})
+    names = [column_through(tables, column) for column in _name_columns(tables, plan)]
+    rows = pd.DataFrame({"id": column_through(tables, id_column), "name": joined(names, " ")})
     return rows.dropna().drop_duplicates("id").apply(plain)
 
 

@@ -9,7 +9,7 @@ from engine.plan.model import Outcome
 from engine.reading.cells import counts, spelling, stack, unify
 from engine.reading.presets import preset_of
 from engine.reading.sources import Sources
-from engine.reading.table import headers
+from engine.reading.table import column_through, headers
 from engine.reading.vocabulary import Meaning, demographic_lock, means, mentions, outcome_meaning
 
 _MOST_VALUES = 30
@@ -59,7 +59,7 @@ def _from_preset(sources: Sources) -> Outcome | None:
         return sum(all(map(table.has, outcome.columns)) for table in sources.history)
 
     def is_locked(column: str) -> bool:
-        return bool(demographic_lock(column, stack([table.column(column) for table in sources.history])))
+        return bool(demographic_lock(column, column_through(sources.history, column)))
 
     preset = preset_of(sources.history)
     stated = [outcome for outcome in (preset.outcomes if preset else ()) if outcome.columns and tables_with(outcome)]
@@ -74,7 +74,7 @@ def _by_patterns(value: str, known: Outcome) -> Meaning:
 
 
 def _by_vocabulary(sources: Sources, column: str) -> list[OutcomeValue]:
-    cells = unify(stack([table.column(column) for table in sources.history]))
+    cells = unify(column_through(sources.history, column))
     rows = Counter(dict(zip(cells.cat.categories, counts(cells).tolist(), strict=True)))
     values = [OutcomeValue(value, count, outcome_meaning(value, column)) for value, count in rows.most_common()]
     blanks = int(cells.isna().sum())

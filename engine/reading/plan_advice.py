@@ -8,7 +8,6 @@ from engine.core.language import translation
 from engine.plan import roles
 from engine.plan.corrections import Corrections
 from engine.plan.model import Outcome, Plan
-from engine.reading.cells import stack
 from engine.reading.column_advice import advised_roles
 from engine.reading.outcome_advice import outcome_column, stated_outcome
 from engine.reading.preset_files import Preset
@@ -17,7 +16,7 @@ from engine.reading.repeat_advice import repeating
 from engine.reading.side_advice import has_repeats, side_entry
 from engine.reading.sources import Sources
 from engine.reading.synthetic import is_synthetic
-from engine.reading.table import Table
+from engine.reading.table import Table, column_through
 from engine.reading.vocabulary import demographic_lock
 from engine.reading.year_advice import named_years, year_in, year_labels
 from engine.reading.years import year_key
@@ -86,7 +85,7 @@ def _are_years(sources: Sources, years: Mapping[Table, str], plan: Plan) -> bool
         return False
     for year in {years[table] for table in sources.history}:
         if len(own := [table for table in sources.history if years[table] == year]) > 1:
-            ids = [stack([table.column(column) for table in own]) for column in plan.having(roles.ID)]
+            ids = [column_through(own, column) for column in plan.having(roles.ID)]
             if not ids or has_repeats(ids):
                 return False
     return True
@@ -98,7 +97,7 @@ def _following(preset: Preset, plan: Plan, sources: Sources) -> Plan:
 
     def is_open(column: str) -> bool:
         # Replacing M and F by numbers would take the lock off a column that only its values give away.
-        return not demographic_lock(column, stack([table.column(column) for table in sources.all]))
+        return not demographic_lock(column, column_through(sources.all, column))
 
     for table in sources.all:
         if preset.knows(table.has):

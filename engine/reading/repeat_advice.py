@@ -7,10 +7,10 @@ import pandas as pd
 
 from engine.plan import roles
 from engine.plan.model import Outcome, Plan
-from engine.reading.cells import codes, joined, stack, unify
+from engine.reading.cells import codes, joined, unify
 from engine.reading.presets import preset_of
 from engine.reading.sources import Sources
-from engine.reading.table import Table
+from engine.reading.table import Table, column_through, table_numbers
 from engine.reading.years import calendar_key
 
 _LIKELY_RATES = (0.005, 0.4)
@@ -37,9 +37,9 @@ def _steps(tables: Sequence[Table], plan: Plan) -> pd.DataFrame:
     """Each student's grade in each year but the last, and their grade in the next."""
 
     def label(role: str) -> pd.Series:
-        return joined([stack([table.column(column) for table in tables]) for column in plan.having(role)], " ")
+        return joined([column_through(tables, column) for column in plan.having(role)], " ")
 
-    year = np.repeat(np.arange(len(tables)), [len(table.cells) for table in tables])
+    year = table_numbers(tables)
     if plan.having(roles.YEAR):
         texts = label(roles.YEAR)
         keys = [calendar_key(text) or (0, "") for text in texts.cat.categories]

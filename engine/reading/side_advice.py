@@ -31,7 +31,7 @@ def why_no_side_table(table: Table, sources: Sources, plan: Plan) -> str | None:
     ids = plan.having(roles.ID)
     if matching.needed(table, sources, plan) or table.corrections.matches:
         return None
-    if ids and all(map(table.has, ids)):
+    if table.has_ids(plan):
         known = known_share(table.column(ids[0]), sources, ids[0])
         return None if known else tr("None of its students is in the others.")
     groups = [c for c in table.cells if any(means(c, topic) for topic in _GROUPS) or c in plan.having(*roles.GROUPS)]
@@ -73,7 +73,7 @@ def lookup_for(side: Table, spare: Sequence[Table], sources: Sources) -> Table |
 def side_entry(side: Table, lookup: Table | None, sources: Sources, plan: Plan) -> Extra:
     """Of several dates the last, since a row is known only when all of it is."""
     keys = [side.column(column) for column in plan.having(roles.ID, roles.YEAR, roles.COURSE)]
-    is_long = bool(plan.having(roles.ID)) and any(map(side.has, plan.having(roles.ID))) and has_repeats(keys)
+    is_long = any(map(side.has, plan.having(roles.ID))) and has_repeats(keys)
     dates = [column for column in side.cells if (is_long or lookup) and _dates_rows(column, side.column(column))]
     preset = preset_of(sources.years)
     below = preset.failed_subject_below if preset and is_long and preset.knows(side.has) else None

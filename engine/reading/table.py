@@ -1,6 +1,6 @@
 """A file, a sheet or a ZIP's member as a table of text cells."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,8 +11,10 @@ import pandas as pd
 from engine.core.arrays import Ints
 from engine.core.findings import Refusal
 from engine.core.text import fold
+from engine.plan import roles
 from engine.plan.corrections import Corrections
-from engine.reading.cells import each
+from engine.plan.model import Plan
+from engine.reading.cells import each, stack
 from engine.reading.changes import watching
 from engine.reading.containers import holder
 from engine.reading.delimited import text_grid
@@ -49,6 +51,11 @@ class Table:
     def has(self, column: str) -> bool:
         return fold(column) in self._headers
 
+    def has_ids(self, plan: Plan) -> bool:
+        """Whether the plan has a student id, and the table has every part of it."""
+        ids = plan.having(roles.ID)
+        return bool(ids) and all(map(self.has, ids))
+
     def column(self, column: str) -> pd.Series:
         """The column, whatever its header's case and accents; all blank if the file lacks it."""
         if self.has(column):
@@ -64,6 +71,16 @@ def headers(tables: Iterable[Table]) -> list[str]:
         for header in table.cells.columns:
             found.setdefault(fold(header), header)
     return list(found.values())
+
+
+def column_through(tables: Iterable[Table], column: str) -> pd.Series:
+    """The column of each table, one under another."""
+    return stack([table.column(column) for table in tables])
+
+
+def table_numbers(tables: Sequence[Table]) -> Ints:
+    """For each row of the tables, one under another, the position of its table."""
+    return np.repeat(np.arange(len(tables)), [len(table.cells) for table in tables])
 
 
 def read_table(path: Path, corrections: Corrections = _NONE) -> Table:
