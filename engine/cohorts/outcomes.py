@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 from engine.core.arrays import Flags, Floats, Ints, ratio, take
-from engine.core.text import fold
 from engine.plan.model import NUMBER, Outcome
-from engine.reading.cells import codes, spelling
+from engine.reading.cells import codes, loose_spelling
 from engine.reading.table import Table, column_through, table_numbers
 from engine.reading.values import typed
 from engine.reading.years import year_keys
@@ -29,8 +28,8 @@ class Tally:
 
 def one_of(column: pd.Series, values: Sequence[str]) -> Flags:
     """Which rows hold one of the values, whatever its case or accents."""
-    wanted = {fold(spelling(value.strip())) for value in values}
-    found = [fold(spelling(text)) in wanted for text in column.cat.categories]
+    wanted = {loose_spelling(value.strip()) for value in values}
+    found = [loose_spelling(text) in wanted for text in column.cat.categories]
     return np.array([*found, "" in wanted])[codes(column)]
 
 

@@ -89,10 +89,7 @@ def _measured(plan: Plan, stacked: Stacked, progress: Progress) -> Iterator[tupl
 
 def _strays(columns: dict[str, Typed], measures: dict[str, Measure]) -> list[Finding]:
     sources = {measures[name].column if name in measures else name: own for name, own in columns.items() if own.strays}
-    return [
-        Finding("stray-cells", column, {"cells": found.strays, "example": found.stray_example})
-        for column, found in sources.items()
-    ]
+    return [finding for column, found in sources.items() for finding in found.stray_findings(column)]
 
 
 def _none_in_time(plan: Plan, stacked: Stacked) -> list[Finding]:

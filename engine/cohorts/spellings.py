@@ -7,12 +7,12 @@ import pandas as pd
 
 from engine.core.arrays import Ints
 from engine.core.text import fold
-from engine.reading.cells import codes, counts, recode, spelling, unify
+from engine.reading.cells import codes, counts, loose_spelling, recode, unify
 
 
 def loosely(column: pd.Series) -> pd.Series:
     """The column without case, accents or leading zeros: for matching, never for showing."""
-    return recode(column, [fold(spelling(text)) for text in column.cat.categories.tolist()])
+    return recode(column, [loose_spelling(text) for text in column.cat.categories.tolist()])
 
 
 def across_years(column: pd.Series, year: Ints) -> pd.Series:

@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.core.arrays import Flags, Ints
-from engine.core.text import natural
+from engine.core.text import fold, natural
 
 _WHOLE_NUMBER = re.compile(r"0*(\d+)(?:[.,]0+)?")
 
@@ -86,11 +86,6 @@ def fitting(texts: pd.Index, pattern: str) -> Flags:
     return np.array(pc.match_substring_regex(pa.array(texts.array, pa.large_string()), f"^(?:{pattern})$"), bool)
 
 
-def first_line(column: pd.Series, texts: Flags) -> int:
-    """The first line that holds one of the column's texts."""
-    return int(column.index[np.append(texts, False)[codes(column)].argmax()])
-
-
 def recode(column: pd.Series, texts: Sequence[str] | pd.Index | None = None) -> pd.Series:
     """Replace each category by the matching text. Equal texts merge, empty ones become blank, and unused ones go."""
     old = Coded(column.array.codes, _arrow(column.cat.categories))
@@ -130,6 +125,11 @@ def spelling(text: str) -> str:
     if number := _WHOLE_NUMBER.fullmatch(text):
         return number[1]
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".") or text
+
+
+def loose_spelling(text: str) -> str:
+    """The same, without accents too."""
+    return fold(spelling(text))
 
 
 def unify(column: pd.Series) -> pd.Series:

@@ -13,13 +13,12 @@ from engine.core.findings import Refusal, refusing
 from engine.core.text import natural, quoted
 from engine.reading import limits
 from engine.reading.sheets import table_sheets
-from engine.reading.storage import PACKED, Place, Stored, fetch, on_disk
+from engine.reading.storage import HEAD_BYTES, PACKED, Place, Stored, fetch, on_disk
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat")
 SUFFIXES = (*TEXT_SUFFIXES, ".xlsx", ".xlsm", ".xls", ".ods", ".zip")
 _HIDDEN = (".", "~$", "__MACOSX")
 _OWN_OUTPUT = {"summary.json", "ventiles.csv"}
-_HEAD_BYTES = 1 << 16
 
 
 def tables_in(path: Path) -> list[Path]:
@@ -54,7 +53,7 @@ def _is_folder(path: Path) -> bool:
 def _places(path: Path) -> list[Place]:
     # The first bytes tell a text file, which is one table, and may be large.
     with refusing("cannot-read", path):
-        head = on_disk(path, _HEAD_BYTES) if path.is_file() else None
+        head = on_disk(path, HEAD_BYTES) if path.is_file() else None
     if head and not head.content.startswith(PACKED) and head.form == "text":
         return [head.place]
     places = _in_folder(path) if _is_folder(path) else _in_file(*fetch(path))
@@ -103,7 +102,7 @@ def _among(name: str, files: dict[tuple[str, ...], Callable[[int | None], Stored
         if suffix not in TEXT_SUFFIXES:
             places += _in_file(files[parts](None))
             continue
-        head = files[parts](_HEAD_BYTES)
+        head = files[parts](HEAD_BYTES)
         if suffix not in (".txt", ".dat") or _is_delimited(head.content):
             places.append(head.place)
     return places

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from engine.core.arrays import Flags, Floats
-from engine.core.findings import Refusal
 from engine.core.text import fold
 from engine.plan.corrections import DAY_FIRST, MONTH_FIRST
-from engine.reading.cells import first_line, fitting
+from engine.reading.ambiguity import only_way, ways_shown
+from engine.reading.cells import fitting
 from engine.reading.table import Table
 
 _MONTHS = (
@@ -73,14 +73,10 @@ def _order(table: Table, name: str, either: Flags) -> str:
     """The order for texts such as 01/02/2011: the plan's, else that of the column's other texts, else the file's."""
     if table.corrections.dates:
         return table.corrections.dates
-    column = table.column(name)
-    orders = _evidence(column) or set().union(*(_evidence(other) for _, other in table.cells.items()))
-    if not orders and column.cat.categories[either].str.match(r"\d+\.").all():
+    orders = ways_shown(table, name, _evidence)
+    if not orders and table.column(name).cat.categories[either].str.match(r"\d+\.").all():
         return DAY_FIRST
-    if len(orders) != 1:
-        line = first_line(column, either)
-        raise Refusal("ambiguous-date", path=table.path, file=table.name, column=name, line=line, value=column[line])
-    return orders.pop()
+    return only_way(orders, "ambiguous-date", table, name, either)
 
 
 def _evidence(column: pd.Series) -> set[str]:

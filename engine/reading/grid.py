@@ -31,6 +31,11 @@ class Grid:
     encoding: str | None = None
     stored_numbers: frozenset[str] = frozenset()
 
+    @property
+    def width(self) -> int:
+        """How many columns have a heading; all of them, if none has."""
+        return sum(map(bool, self.headings.names)) or len(self.columns)
+
     def row(self, line: int) -> list[str]:
         return [column.text(line - 1) for column in self.columns]
 

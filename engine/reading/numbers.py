@@ -1,13 +1,14 @@
 """Numbers as people write them: 12,5 and 1 234.5, 78%, B+ and 2-."""
 
 import re
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from engine.core.arrays import Flags, Floats
-from engine.core.findings import Refusal
-from engine.reading.cells import counts, first_line, fitting
+from engine.reading.ambiguity import only_way, ways_shown
+from engine.reading.cells import counts, fitting
 from engine.reading.table import Table
 
 _GAPS = " '’"
@@ -127,11 +128,7 @@ def _decimal_mark(table: Table, name: str, either: Flags) -> str:
     """The mark for texts such as 1,234: the plan's, else that of the column's other texts, else the file's."""
     if table.corrections.decimal:
         return table.corrections.decimal
-    column = table.column(name)
-    marks = _evidence(table, column) or set().union(*(_evidence(table, other) for _, other in table.cells.items()))
-    if not marks and table.guessed.separator == "," and not column.cat.categories[either].str.contains(",").any():
+    marks, in_doubt = ways_shown(table, name, partial(_evidence, table)), table.column(name).cat.categories[either]
+    if not marks and table.guessed.separator == "," and not in_doubt.str.contains(",").any():
         return "."
-    if len(marks) != 1:
-        line = first_line(column, either)
-        raise Refusal("ambiguous-number", path=table.path, file=table.name, column=name, line=line, value=column[line])
-    return marks.pop()
+    return only_way(marks, "ambiguous-number", table, name, either)

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 from engine.core.text import fold
 from engine.plan.model import Outcome
-from engine.reading.cells import counts, spelling, stack, unify
+from engine.reading.cells import counts, loose_spelling, stack, unify
 from engine.reading.presets import preset_of
 from engine.reading.sources import Sources
 from engine.reading.table import column_through, headers
@@ -68,7 +68,7 @@ def _from_preset(sources: Sources) -> Outcome | None:
 
 def _by_patterns(value: str, known: Outcome) -> Meaning:
     def fits(patterns: tuple[str, ...]) -> bool:
-        return any(fnmatchcase(fold(spelling(value)), fold(spelling(one)).replace("[", "[[]")) for one in patterns)
+        return any(fnmatchcase(loose_spelling(value), loose_spelling(one).replace("[", "[[]")) for one in patterns)
 
     return "failed" if fits(known.failed) else "passed" if fits(known.passed) else "left_out"
 

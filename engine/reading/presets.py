@@ -12,11 +12,10 @@ from engine.plan.corrections import Corrections
 from engine.reading.containers import holder
 from engine.reading.preset_files import Preset, all_presets
 from engine.reading.sheets import sheet_grid
-from engine.reading.storage import Stored
+from engine.reading.storage import HEAD_BYTES, Stored
 from engine.reading.table import Table
 from engine.reading.vocabulary import mentions
 
-_HEAD_BYTES = 1 << 16
 _HEAD_LINES = 40
 
 
@@ -48,7 +47,7 @@ def _sheet_is_like(stored: Stored, preset: Preset) -> bool:
 
 def _begins_like(stored: Stored, preset: Preset) -> bool:
     # Without its zero bytes, UTF-16 in a western alphabet reads as a code page.
-    head, read = stored.content[:_HEAD_BYTES].replace(b"\0", b""), preset.read
+    head, read = stored.content[:HEAD_BYTES].replace(b"\0", b""), preset.read
     texts = (head.decode(encoding, "ignore") for encoding in ("utf-8-sig", read.encoding or "cp1252"))
     lines = [line for text in texts for line in text.splitlines()[:_HEAD_LINES]]
     if read.header:

@@ -28,7 +28,7 @@ from engine.reading import limits
 from engine.reading.cells import Coded, number_text
 from engine.reading.grid import Grid, cleaned
 from engine.reading.headings import SAMPLE_ROWS, find_headings
-from engine.reading.sheet_formats import PERCENT, number_formats
+from engine.reading.sheet_formats import PERCENT, Formats, number_formats
 from engine.reading.storage import Stored, path_parts
 
 
@@ -108,7 +108,7 @@ def _chosen(book: CalamineWorkbook, stored: Stored) -> CalamineSheet:
     return next(iter(tables.values()))
 
 
-def _show_formats(rows: list[list[object]], formats: Iterator[tuple[int, int, int]]) -> set[str]:
+def _show_formats(rows: list[list[object]], formats: Formats) -> set[str]:
     """Write 0.78 as 78%, and 7 as 007, where the sheet shows them so. Returns the percentages written."""
     percent: dict[int, set[int]] = defaultdict(set)
     for row, column, form in formats:

@@ -18,6 +18,9 @@ from engine.reading.years import calendar_key
 
 Form = Literal["text", "workbook", "zip"]
 
+# Enough of a file to tell what it is.
+HEAD_BYTES = 1 << 16
+
 _NOT_TABLES = {
     "pdf": rb"%PDF-",
     "picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF.{4}WEBP|.{4}ftyp|BM.{4}\0{4}",

@@ -52,7 +52,7 @@ def _repeated_headings(grid: Grid, rows: Ints) -> Ints:
 
 def _footer(grid: Grid, rows: Ints) -> Ints:
     """Totals and one-cell remarks under the last student."""
-    width = sum(map(bool, grid.headings.names)) or len(grid.columns)
+    width = grid.width
     found = 0
     for row in rows[::-1][:_FOOTER_ROWS].tolist():
         texts = list(filter(None, grid.row(row + 1)))

@@ -87,8 +87,7 @@ def read_table(path: Path, corrections: Corrections = _NONE) -> Table:
     place, grid = read_grid(path, corrections)
     kept, skipped = sort_rows(grid, corrections.record_type)
     if ragged := [line for line in grid.ragged if kept[line - 1]]:
-        expected = sum(map(bool, grid.headings.names)) or len(grid.columns)
-        raise Refusal("ragged", file=place.name, line=min(ragged), found=grid.ragged[min(ragged)], expected=expected)
+        raise Refusal("ragged", file=place.name, line=min(ragged), found=grid.ragged[min(ragged)], expected=grid.width)
     cells = named_cells(grid, np.flatnonzero(kept) + 1)
     if cells.empty:
         raise Refusal("no-rows", file=place.name)

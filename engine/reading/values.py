@@ -30,6 +30,10 @@ class Typed:
     strays: int = 0
     stray_example: str = ""
 
+    def stray_findings(self, column: str) -> list[Finding]:
+        values = {"cells": self.strays, "example": self.stray_example}
+        return [Finding("stray-cells", column, values)] if self.strays else []
+
 
 def typed(tables: Sequence[Table], column: str, kind: str | None = None) -> Typed:
     texts = [table.column(column) for table in tables]
@@ -68,14 +72,14 @@ def inspected(table: Table) -> tuple[pd.DataFrame, list[Finding]]:
 
     Ids and codes such as 007 stay as they are.
     """
-    shown, findings = table.cells.copy(), []
+    shown = table.cells.copy()
+    findings: list[Finding] = []
     for name, column in table.cells.items():
         if _is_label(name) or column.cat.categories.str.fullmatch(r"0\d+|\d{16,}").any():
             continue
         found = typed([table], name)
         shown[name] = _as_text(found).array
-        if found.strays:
-            findings.append(Finding("stray-cells", name, {"cells": found.strays, "example": found.stray_example}))
+        findings += found.stray_findings(name)
     return shown, findings
 
 
