@@ -23,7 +23,7 @@ _NEEDED = (roles.ID, *roles.GROUPS)
 def matched(plan: Plan, sources: Sources) -> tuple[Plan, list[Finding]]:
     """The plan as the files bear it out, and findings about columns that it or a file lacks."""
     for table in sources.years:
-        check_students(plan, table)
+        _check_students(plan, table)
     if plan.outcome is None:
         raise Refusal("no-outcome")
     plan = _with_long_tables(_without_old_headings(plan, sources), sources)
@@ -33,7 +33,7 @@ def matched(plan: Plan, sources: Sources) -> tuple[Plan, list[Finding]]:
     return plan, findings + _missing(plan, sources) + _unassigned(plan, sources)
 
 
-def check_students(plan: Plan, table: Table) -> None:
+def _check_students(plan: Plan, table: Table) -> None:
     """Refuse a table that names no student, and has just one row for each school or class."""
 
     def about(*topics: str) -> list[str]:
@@ -68,7 +68,11 @@ def _with_long_tables(plan: Plan, sources: Sources) -> Plan:
         if subjects and (side_tables.is_long(plan, table) or side_tables.names_teachers(plan, table)):
             changes |= dict.fromkeys(subjects, roles.IGNORE)
             entry = replace(entry, subject=entry.subject or subjects[0])
-        if entry.date and table.has(entry.date) and not any(map(table.has, (*plan.measures, *_named(plan)))):
+        if (
+            entry.date
+            and table.has(entry.date)
+            and not any(map(table.has, (*plan.measures, *_outcome_and_teachers(plan))))
+        ):
             column = next((c for c in plan.columns if fold(c) == fold(entry.date)), entry.date)
             changes[column] = "checkpoint-1"
             counted.setdefault(column, set()).add(side_tables.table_words(table))
@@ -79,7 +83,7 @@ def _with_long_tables(plan: Plan, sources: Sources) -> Plan:
     return replace(plan.with_roles(changes), extra=tuple(extra), labels={**labels, **plan.labels})
 
 
-def _named(plan: Plan) -> list[str]:
+def _outcome_and_teachers(plan: Plan) -> list[str]:
     return [*(plan.outcome.columns if plan.outcome else ()), *plan.having(roles.TEACHER)]
 
 

@@ -24,6 +24,8 @@ from engine.reading.values import Typed, typed
 
 
 class Stacked:
+    """The main files' rows, one under another. `key` is each row's student, and `joins` ties the side tables on."""
+
     def __init__(self, plan: Plan, sources: Sources, years: SchoolYears) -> None:
         self._plan = plan
         self._sources = sources

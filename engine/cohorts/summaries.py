@@ -92,8 +92,8 @@ class Entries:
         return np.where(subject >= 0, subject, subject.max(initial=0) + 1 + np.arange(len(subject)))
 
 
-def summaries(plan: Plan, entries: Entries, now: bool, counted: bool) -> Iterator[tuple[Measure, Typed]]:
-    """`counted` asks for the number of rows too, which is the same for all the columns of a table."""
+def summaries(plan: Plan, entries: Entries, now: bool, with_count: bool) -> Iterator[tuple[Measure, Typed]]:
+    """`with_count` asks for the number of rows too, which is the same for all the columns of a table."""
     column, dated = entries.column, any(join.dates for join in entries.joins)
     label, table = plan.label(column), table_words(entries.joins[0].table)
     events = mentions(table, *_EVENTS)
@@ -106,7 +106,7 @@ def summaries(plan: Plan, entries: Entries, now: bool, counted: bool) -> Iterato
         return Measure(column, now, kind, text, about, dated), found
 
     is_date = any(join.is_dated_by(column) for join in entries.joins)
-    if counted:
+    if with_count:
         words = "events" if events or is_date else ""
         yield summary(measures.COUNT, entries.count(), words, table if events else "", name=table or label)
     if entries.found.kind == CATEGORY:

@@ -62,7 +62,3 @@ def quoted(items: Iterable[object]) -> Names:
 def table_name(name: str) -> str:
     """A table's name is a key, and so is kept in English. This is how it is shown."""
     return reworded(name, _TABLE_NAMES)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

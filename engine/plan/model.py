@@ -140,6 +140,7 @@ class Plan:
             choose("type", kind, (NUMBER, CATEGORY, DATE), column)
         if len(self.having(roles.YEAR)) > 1:
             raise Refusal("plan-two-years", columns=quoted(self.having(roles.YEAR)))
+        # Made only for its checks.
         Corrections(encoding=self.encoding, decimal=self.decimal)
 
     def corrections(self, path: Path) -> Corrections:

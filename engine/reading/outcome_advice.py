@@ -48,7 +48,7 @@ def stated_outcome(sources: Sources) -> Outcome | None:
     values = outcome_values(sources, column)
     if known is None:
         return _outcome(column, values)
-    failed, passed = (_meaning(values, meaning) for meaning in ("failed", "passed"))
+    failed, passed = (_values_meaning(values, meaning) for meaning in ("failed", "passed"))
     return Outcome((column,), failed or tuple(value.strip("*") for value in known.failed), passed) if passed else None
 
 
@@ -81,12 +81,12 @@ def _by_vocabulary(sources: Sources, column: str) -> list[OutcomeValue]:
     return [*values, OutcomeValue("", blanks, "left_out")] if blanks else values
 
 
-def _meaning(values: list[OutcomeValue], meaning: str) -> tuple[str, ...]:
+def _values_meaning(values: list[OutcomeValue], meaning: str) -> tuple[str, ...]:
     return tuple(found.value for found in values if found.meaning == meaning)
 
 
 def _outcome(column: str, values: list[OutcomeValue]) -> Outcome | None:
-    failed, passed = (_meaning(values, meaning) for meaning in ("failed", "passed"))
+    failed, passed = (_values_meaning(values, meaning) for meaning in ("failed", "passed"))
     recognised = sum(v.rows for v in values if v.value and v.meaning)
     unknown = sum(v.rows for v in values if v.meaning is None)
     return Outcome((column,), failed, passed) if failed and passed and recognised > unknown else None

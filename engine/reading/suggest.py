@@ -9,7 +9,7 @@ from engine.core.language import tr
 from engine.core.progress import SILENT, Progress
 from engine.plan.model import Plan
 from engine.reading import matching
-from engine.reading.arrangement import Arrangement, arrange
+from engine.reading.arrangement import arrange
 from engine.reading.changes import watching
 from engine.reading.column_advice import ColumnAdvice, advise
 from engine.reading.containers import only_table, tables_in
@@ -21,7 +21,6 @@ from engine.reading.table import Table, read_table
 from engine.reading.year_advice import order_years, year_labels
 
 __all__ = [
-    "Arrangement",
     "ColumnAdvice",
     "OutcomeValue",
     "Suggestion",
