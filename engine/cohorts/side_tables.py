@@ -34,9 +34,8 @@ def key_columns(plan: Plan, sources: Sources, side: Table) -> list[str]:
     def shared(tables: Sequence[Table], *wanted: str) -> list[str]:
         return [c for c in plan.having(*wanted) if side.has(c) and any(table.has(c) for table in tables)]
 
-    ids = plan.having(roles.ID)
-    if ids and all(map(side.has, ids)):
-        return [*ids, *shared(sources.years, roles.COURSE)]
+    if side.has_ids(plan):
+        return [*plan.having(roles.ID), *shared(sources.years, roles.COURSE)]
     of_students = [*sources.years, *(table for table in sources.extra if not names_teachers(plan, table))]
     if names_teachers(plan, side) and (groups := shared(of_students, *roles.GROUPS)):
         return groups
@@ -55,7 +54,7 @@ def supplied(plan: Plan, side: Table, keys: Sequence[str]) -> list[str]:
 
 def is_long(plan: Plan, side: Table) -> bool:
     """Whether the table has a row for each subject, assessment or absence, rather than for each student and year."""
-    if any(entry.file == side.path and (entry.date or entry.lookup) for entry in plan.extra):
+    if any(side.path.is_relative_to(entry.file) and (entry.date or entry.lookup) for entry in plan.extra):
         return True
     return repeats(plan, side, [column for column in plan.having(roles.ID) if side.has(column)])
 

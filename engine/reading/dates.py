@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from engine.core.arrays import Flags, Floats
-from engine.core.findings import Refusal
 from engine.core.text import fold
 from engine.plan.corrections import DAY_FIRST, MONTH_FIRST
-from engine.reading.cells import first_line, fitting
+from engine.reading.ambiguity import only_way, ways_shown
+from engine.reading.cells import fitting
 from engine.reading.table import Table
 
 _MONTHS = (
@@ -33,7 +33,8 @@ _DATE_NAME = re.compile(r"date|\b(data|dt|fecha?|fec|dob)\b|datum|birth|born|nas
 _TIME = r"(,? +|T| at )\d\d?:\d\d.*"
 _WEEKDAY = re.compile(r"^[^\W\d][^\s\d]*, (?=.*[a-z]{3})|^(mon|tue|wed|thu|fri|sat|sun)[a-z]* ")
 _FILLER = re.compile(r"(?<=\d)(st|nd|rd|th|er|o)\b|\b(de|del|of)\b")
-_SHAPE = r"\d{5,8}|.*(\d\D+\d\d|[^\d ]{3}\D*\d{4}).*"
+# Spares most other texts a reading, so it must let through all that `_read` knows.
+_SHAPE = r"\d{5,8}|\d{5}\.\d|\d{4}[-/.]\d[-/.]\dZ?|.*(\d\D+\d\d|[^\d ]{3}\D*\d{4}).*"
 _EPOCH, _SPREADSHEET_EPOCH = date(1970, 1, 1).toordinal(), date(1899, 12, 30).toordinal()
 _MOST_TEXTS = 100_000
 
@@ -72,14 +73,10 @@ def _order(table: Table, name: str, either: Flags) -> str:
     """The order for texts such as 01/02/2011: the plan's, else that of the column's other texts, else the file's."""
     if table.corrections.dates:
         return table.corrections.dates
-    column = table.column(name)
-    orders = _evidence(column) or set().union(*(_evidence(other) for _, other in table.cells.items()))
-    if not orders and column.cat.categories[either].str.match(r"\d+\.").all():
+    orders = ways_shown(table, name, _evidence)
+    if not orders and table.column(name).cat.categories[either].str.match(r"\d+\.").all():
         return DAY_FIRST
-    if len(orders) != 1:
-        line = first_line(column, either)
-        raise Refusal("ambiguous-date", path=table.path, file=table.name, column=name, line=line, value=column[line])
-    return orders.pop()
+    return only_way(orders, "ambiguous-date", table, name, either)
 
 
 def _evidence(column: pd.Series) -> set[str]:

@@ -6,10 +6,10 @@ from fnmatch import fnmatchcase
 
 from engine.core.text import fold
 from engine.plan.model import Outcome
-from engine.reading.cells import counts, spelling, stack, unify
+from engine.reading.cells import counts, loose_spelling, stack, unify
 from engine.reading.presets import preset_of
 from engine.reading.sources import Sources
-from engine.reading.table import headers
+from engine.reading.table import column_through, headers
 from engine.reading.vocabulary import Meaning, demographic_lock, means, mentions, outcome_meaning
 
 _MOST_VALUES = 30
@@ -48,7 +48,7 @@ def stated_outcome(sources: Sources) -> Outcome | None:
     values = outcome_values(sources, column)
     if known is None:
         return _outcome(column, values)
-    failed, passed = (_meaning(values, meaning) for meaning in ("failed", "passed"))
+    failed, passed = (_values_meaning(values, meaning) for meaning in ("failed", "passed"))
     return Outcome((column,), failed or tuple(value.strip("*") for value in known.failed), passed) if passed else None
 
 
@@ -59,7 +59,7 @@ def _from_preset(sources: Sources) -> Outcome | None:
         return sum(all(map(table.has, outcome.columns)) for table in sources.history)
 
     def is_locked(column: str) -> bool:
-        return bool(demographic_lock(column, stack([table.column(column) for table in sources.history])))
+        return bool(demographic_lock(column, column_through(sources.history, column)))
 
     preset = preset_of(sources.history)
     stated = [outcome for outcome in (preset.outcomes if preset else ()) if outcome.columns and tables_with(outcome)]
@@ -68,25 +68,25 @@ def _from_preset(sources: Sources) -> Outcome | None:
 
 def _by_patterns(value: str, known: Outcome) -> Meaning:
     def fits(patterns: tuple[str, ...]) -> bool:
-        return any(fnmatchcase(fold(spelling(value)), fold(spelling(one)).replace("[", "[[]")) for one in patterns)
+        return any(fnmatchcase(loose_spelling(value), loose_spelling(one).replace("[", "[[]")) for one in patterns)
 
     return "failed" if fits(known.failed) else "passed" if fits(known.passed) else "left_out"
 
 
 def _by_vocabulary(sources: Sources, column: str) -> list[OutcomeValue]:
-    cells = unify(stack([table.column(column) for table in sources.history]))
+    cells = unify(column_through(sources.history, column))
     rows = Counter(dict(zip(cells.cat.categories, counts(cells).tolist(), strict=True)))
     values = [OutcomeValue(value, count, outcome_meaning(value, column)) for value, count in rows.most_common()]
     blanks = int(cells.isna().sum())
     return [*values, OutcomeValue("", blanks, "left_out")] if blanks else values
 
 
-def _meaning(values: list[OutcomeValue], meaning: str) -> tuple[str, ...]:
+def _values_meaning(values: list[OutcomeValue], meaning: str) -> tuple[str, ...]:
     return tuple(found.value for found in values if found.meaning == meaning)
 
 
 def _outcome(column: str, values: list[OutcomeValue]) -> Outcome | None:
-    failed, passed = (_meaning(values, meaning) for meaning in ("failed", "passed"))
+    failed, passed = (_values_meaning(values, meaning) for meaning in ("failed", "passed"))
     recognised = sum(v.rows for v in values if v.value and v.meaning)
     unknown = sum(v.rows for v in values if v.meaning is None)
     return Outcome((column,), failed, passed) if failed and passed and recognised > unknown else None
