@@ -69,21 +69,7 @@ def _as_utf_8(content: bytes, encoding: str | None, name: str) -> tuple[bytes, s
     match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None or len(_CONTROL.findall(start := str(match)[:4000])) > len(start) / 10:
         raise Refusal("not-a-table", file=name)
-    if match.encoding not in ("utf_8", "utf_16") and not encoding:
-        _check_not_broken_utf_8(content, name)
     return content if match.encoding == "utf_8" else str(match).encode(), match.encoding
-
-
-def _check_not_broken_utf_8(content: bytes, name: str) -> None:
-    """For one bad byte, as where a file is cut short, every other accent would be read as two wrong letters."""
-    head = content[:_SAMPLE_BYTES].decode(errors="replace")
-    bad = head.count("\ufffd")
-    good = len(head) - len(head.encode("ascii", "ignore")) - bad
-    if good > 2 * max(bad, 1):
-        try:
-            content.decode()
-        except UnicodeDecodeError as error:
-            raise Refusal("broken-letter", file=name, line=content.count(b"\n", 0, error.start) + 1) from error
 
 
 def _separator(head: str) -> str:

@@ -195,12 +195,3 @@ def test_sources_that_cannot_be_used(read, tmp_path):
     ]:
         with pytest.raises(Refusal, match=words):
             read_sources(plan)
-
-
-@pytest.mark.parametrize("ending", ["4,Zé".encode()[:-1], "4,Zé\n".encode("cp1252")])
-def test_one_bad_letter_does_not_garble_a_whole_utf_8_file(tmp_path, ending):
-    path = tmp_path / "file.csv"
-    path.write_bytes("id,name\n1,João\n2,Inês\n3,Conceição\n".encode() + ending)
-    with pytest.raises(Refusal, match=r"file.csv, line 5: a letter is cut short"):
-        read_table(path)
-    assert rows(read_table(path, Corrections(encoding="cp1252")))[1] == ["1", "JoÃ£o"]

@@ -119,10 +119,6 @@ _TABLES = {
     "the mark, or export the file again.",
     "open-quote/line": '{file} has a quotation mark (") that is never closed on line {line}, so the rows after it run '
     "together. Remove the mark, or export the file again.",
-    "broken-letter": (
-        "{file}, line {line}: a letter is cut short, or is not in UTF-8 as the others are. "
-        "Correct that line, or export the file again."
-    ),
     "ragged": (
         "{file}, line {line}: the row has {found} cells, but there are {expected} column names. "
         "Look for a missing or extra separator in it, such as a comma in a name, or export the file again."
