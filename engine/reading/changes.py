@@ -7,6 +7,8 @@ from pathlib import Path
 from engine.core.findings import Refusal
 
 Stamp = tuple[int, int]
+# For a field about the file on this disk, which a project neither needs nor keeps.
+UNSAVED = {"saved": False}
 
 
 @contextmanager
@@ -19,11 +21,11 @@ def watching(paths: Iterable[Path]) -> Iterator[Callable[[Iterable[Path]], None]
 
     def watch(more: Iterable[Path]) -> None:
         for file in filter(None, map(file_holding, more)):
-            stamps.setdefault(file, _stamp(file))
+            stamps.setdefault(file, stamp_of(file))
 
     def check() -> None:
         for file, before in stamps.items():
-            if _stamp(file) != before:
+            if stamp_of(file) != before:
                 raise Refusal("file-changing", file=file.name)
 
     watch(paths)
@@ -44,7 +46,8 @@ def file_holding(path: Path) -> Path | None:
     return None
 
 
-def _stamp(file: Path) -> Stamp | None:
+def stamp_of(file: Path) -> Stamp | None:
+    """Its size, and when it was last written."""
     with suppress(OSError):
         status = file.stat()
         return status.st_size, status.st_mtime_ns

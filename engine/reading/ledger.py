@@ -12,6 +12,7 @@ from engine.core.findings import Refusal
 from engine.core.language import tr
 from engine.core.words import SET_ASIDE
 from engine.plan.model import Plan
+from engine.reading.changes import UNSAVED, Stamp
 from engine.reading.headings import distinct
 from engine.reading.table import Table, named_cells, read_grid
 
@@ -24,6 +25,7 @@ class Account:
     read: int
     set_aside: dict[str, Ints] = field(default_factory=dict)
     path: Path | None = None
+    stamp: Stamp | None = field(default=None, compare=False, metadata=UNSAVED)
 
     @property
     def used(self) -> int:
@@ -35,7 +37,7 @@ class Ledger:
         self._accounts: dict[Table, Account] = {}
         for table in tables:
             read = len(table.cells) + sum(map(len, table.skipped.values()))
-            self._accounts[table] = Account(table.name, read, path=table.path)
+            self._accounts[table] = Account(table.name, read, path=table.path, stamp=table.stamp)
             for reason, lines in table.skipped.items():
                 self.set_aside(table, reason, np.array(lines, np.int64))
 
@@ -62,8 +64,8 @@ def set_aside_rows(accounts: Iterable[Account]) -> pd.DataFrame:
 def set_aside_cells(plan: Plan, account: Account) -> pd.DataFrame:
     """The rows that were set aside, as they stand in the file, after their `line` and `reason`."""
     assert account.path
-    _, grid = read_grid(account.path, plan.corrections(account.path))
-    if len(grid.columns[0].codes) - grid.headings.above != account.read:
+    _, stamp, grid = read_grid(account.path, plan.corrections(account.path))
+    if account.stamp not in (None, stamp) or len(grid.columns[0].codes) - grid.headings.above != account.read:
         raise Refusal("file-changed", file=account.file)
     listed = set_aside_rows([account]).sort_values("line", kind="stable", ignore_index=True)
     cells = named_cells(grid, listed["line"].to_numpy(np.int64)).reset_index(drop=True)

@@ -1,7 +1,7 @@
 """A file, a sheet or a ZIP's member as a table of text cells."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from engine.plan import roles
 from engine.plan.corrections import Corrections
 from engine.plan.model import Plan
 from engine.reading.cells import each, stack
-from engine.reading.changes import watching
+from engine.reading.changes import UNSAVED, Stamp, stamp_of, watching
 from engine.reading.containers import holder
 from engine.reading.delimited import text_grid
 from engine.reading.grid import Grid
@@ -43,6 +43,7 @@ class Table:
     corrections: Corrections = _NONE
     guessed: Corrections = _NONE
     stored_numbers: frozenset[str] = frozenset()
+    stamp: Stamp | None = field(default=None, metadata=UNSAVED)
 
     @cached_property
     def _headers(self) -> dict[str, str]:
@@ -84,7 +85,7 @@ def table_numbers(tables: Sequence[Table]) -> Ints:
 
 
 def read_table(path: Path, corrections: Corrections = _NONE) -> Table:
-    place, grid = read_grid(path, corrections)
+    place, stamp, grid = read_grid(path, corrections)
     kept, skipped = sort_rows(grid, corrections.record_type)
     if ragged := [line for line in grid.ragged if kept[line - 1]]:
         raise Refusal("ragged", file=place.name, line=min(ragged), found=grid.ragged[min(ragged)], expected=grid.width)
@@ -92,15 +93,16 @@ def read_table(path: Path, corrections: Corrections = _NONE) -> Table:
     if cells.empty:
         raise Refusal("no-rows", file=place.name)
     guessed = Corrections(separator=grid.separator, encoding=grid.encoding, header_row=grid.headings.line)
-    return Table(place.path, place.name, place.stem, cells, skipped, corrections, guessed, grid.stored_numbers)
+    return Table(place.path, place.name, place.stem, cells, skipped, corrections, guessed, grid.stored_numbers, stamp)
 
 
-def read_grid(path: Path, corrections: Corrections) -> tuple[Place, Grid]:
+def read_grid(path: Path, corrections: Corrections) -> tuple[Place, Stamp | None, Grid]:
     with watching([path]):
         stored = holder(path)
+        stamp = stamp_of(stored.place.file)
     if stored.form == "workbook":
-        return stored.place, sheet_grid(stored, corrections)
-    return stored.place, text_grid(stored.content, corrections, stored.place.name)
+        return stored.place, stamp, sheet_grid(stored, corrections)
+    return stored.place, stamp, text_grid(stored.content, corrections, stored.place.name)
 
 
 def named_cells(grid: Grid, lines: Ints) -> pd.DataFrame:

@@ -24,10 +24,14 @@ from tests.forecast.school import plan_for, school
 from tests.project.conftest import PASSPHRASE, files_under, refusal
 
 
+def saved_fields(thing):
+    return [field for field in fields(thing) if field.metadata.get("saved", True)]
+
+
 def assert_same(one, other, where="results"):
     """Field by field and type by type. Paths keep only their names."""
     if is_dataclass(one):
-        for field in fields(one):
+        for field in saved_fields(one):
             assert_same(getattr(one, field.name), getattr(other, field.name), f"{where}.{field.name}")
     elif isinstance(one, pd.DataFrame):
         pd.testing.assert_frame_equal(one, other, check_exact=True, obj=where)
@@ -48,7 +52,7 @@ def assert_same(one, other, where="results"):
 def assert_fields_stored(thing, stored):
     """A new field that happens to hold its default would come back the same, so look for each in the document."""
     if is_dataclass(thing) and not isinstance(thing, engine.Plan):
-        for field in fields(thing):
+        for field in saved_fields(thing):
             assert field.name in stored, f"{type(thing).__name__}.{field.name} is not stored"
             assert_fields_stored(getattr(thing, field.name), stored[field.name])
     elif isinstance(thing, tuple):

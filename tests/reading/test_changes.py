@@ -9,6 +9,7 @@ from engine.core.progress import Progress
 from engine.plan.model import Plan
 from engine.reading import table
 from engine.reading.containers import holder
+from engine.reading.ledger import Ledger, set_aside_cells
 from engine.reading.sources import read_sources
 from engine.reading.suggest import suggest
 from tests.reading.books import write_book
@@ -62,3 +63,15 @@ def test_a_file_that_is_still_being_written_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(table, "holder", overtaking_the_writer)
     with pytest.raises(Refusal, match=f"roster.csv {CHANGING}"):
         table.read_table(path)
+
+
+def test_rows_set_aside_are_not_shown_from_a_file_that_was_sorted_since(tmp_path):
+    path = tmp_path / "2024.csv"
+    path.write_text("id,mark\n1,12\n,,\n2,14\n")
+    os.utime(path, (1000, 1000))
+    plan = Plan((path,))
+    (account,) = Ledger(read_sources(plan).all).accounts
+    assert set_aside_cells(plan, account)["id"].isna().all()
+    path.write_text("id,mark\n1,12\n2,14\n,,\n")
+    with pytest.raises(Refusal, match="has changed since"):
+        set_aside_cells(plan, account)
