@@ -45,6 +45,8 @@ def close_year(
     run = run or lists.first_day_list(project)
     issued, stored = lists.opened(project, run, answers, progress.part(0, 0.1))
     lists.check_ids(issued)
+    # A pack's list was made for the district's meaning of failing, which the school's own plan may not have.
+    stored = Imported(replace(stored.plan, outcome=issued.forecast.plan.outcome), stored.sources)
     if stored.plan.outcome and stored.plan.outcome.repeats_grade and not next_roster:
         raise Refusal("year-end-needs-roster")
     stored = rolled_on(issued, stored, run.school_year, export, next_roster, sides)
