@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from engine.cohorts.outcomes import by_value
 from engine.core.findings import Refusal
@@ -54,6 +55,16 @@ def fitted(pack: Pack, plan: Plan, sources: Sources) -> Plan:
     return plan
 
 
+def without_pack(plan: Plan, outcome: Outcome | None) -> Plan:
+    """A plan that was matched to a pack, made to stand alone. `outcome` serves if the school has none of its own.
+
+    A matched column goes by the district's heading, and the school's settings for it must follow.
+    """
+    tables = {name: getattr(plan, name) for name in ("columns", "types", "labels", "released")}
+    followed: dict[str, Any] = {name: _over(_renamed(plan, own), own) for name, own in tables.items()}
+    return replace(plan, outcome=_own_outcome(plan) or outcome, **followed)
+
+
 def _is_needed(pack: Pack, column: str) -> bool:
     return any(need.column == column for need in pack.needs)
 
@@ -70,8 +81,12 @@ def _outcome(pack: Pack, plan: Plan) -> Outcome:
     """Words for passing and failing are the school's own. A pass mark is the district's, like the marks' scale."""
     theirs = pack.plan.outcome
     assert theirs
-    if plan.outcome is None or not theirs.failed:
-        return theirs
+    return (_own_outcome(plan) or theirs) if theirs.failed else theirs
+
+
+def _own_outcome(plan: Plan) -> Outcome | None:
+    if plan.outcome is None:
+        return None
     columns = tuple(for_column(plan.headings, name) or name for name in plan.outcome.columns)
     return replace(plan.outcome, columns=columns)
 

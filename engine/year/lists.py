@@ -10,6 +10,7 @@ from engine.core.findings import Finding, Refusal
 from engine.core.language import tr
 from engine.core.progress import Progress
 from engine.forecast import forecast_from
+from engine.packs.matching import without_pack
 from engine.packs.using import forecast_again
 from engine.plan import roles
 from engine.plan.answers import Answer
@@ -75,7 +76,10 @@ def opened(project: Project, run: Run, answers: Sequence[Answer], progress: Prog
         raise layout.refusal("year-no-list", project.path)
     made = results.forecast.plan
     plan = replace(stored.plan, capacity=results.capacity, model=made.model, method=made.method)
-    return results, answered(Imported(replace(plan, remedy=made.remedy and plan.remedy), stored.sources), answers)
+    stored = answered(Imported(replace(plan, remedy=made.remedy and plan.remedy), stored.sources), answers)
+    if pack_finding(results.forecast) and stored.plan.model == RULE:
+        stored = Imported(without_pack(stored.plan, made.outcome), stored.sources)
+    return results, stored
 
 
 def forecast_after(before: Results, stored: Imported, progress: Progress) -> Forecast:

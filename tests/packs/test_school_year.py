@@ -3,6 +3,8 @@
 from contextlib import contextmanager
 from dataclasses import replace
 
+import pytest
+
 import engine
 from engine.packs.guide import wanted
 from engine.packs.making import make_pack
@@ -10,6 +12,7 @@ from engine.packs.using import use_pack
 from engine.plan.model import Outcome
 from engine.project.project import Project
 from engine.reading.sources import read_sources
+from engine.year.next_year import begin_year, ranking_by
 from engine.year.stories import story
 from engine.year.year_end import close_year
 
@@ -45,3 +48,11 @@ def test_the_year_ends_by_the_pass_mark_that_the_list_was_made_for(district, sch
 def test_the_year_ends_where_the_result_was_matched_to_the_districts(pack, district, school):
     with issued(pack, district, school, {RESULT: "Verdict"}) as project:
         assert failures_at_year_end(project, school) == school.last_year["Verdict"].isin(district.outcome.failed).sum()
+
+
+@pytest.mark.parametrize("headings", [{MATHS: "Algebra mark"}, {RESULT: "Verdict"}])
+def test_the_rule_keeps_the_columns_that_were_matched_to_the_pack(pack, district, school, headings):
+    with issued(pack, district, school, headings) as project:
+        run = begin_year(project, *school.files()[1:], answers=[ranking_by(rule=True)])
+        assert MATHS in project.results(run).forecast.rule["marks"]
+        assert project.imported().plan.outcome == district.outcome

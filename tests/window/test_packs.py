@@ -1,5 +1,7 @@
 from edufair_desktop.lists import Lists
 from edufair_desktop.ui.results import output
+from engine.packs.file import write_pack
+from engine.packs.making import make_pack
 from engine.project import keys
 from engine.project.stored_imports import Imported
 from engine.reading.sources import read_sources
@@ -46,3 +48,25 @@ def test_a_district_exports_a_pack_and_a_school_keeps_the_list_made_with_it(
     assert user.close()
     again = Owner(qtbot).open_project(tmp_path / "school.edufair")
     assert listed(again.view.results) == issued and "Model from North" in again.view.caveats.text()
+
+
+def test_a_list_by_rule_keeps_the_columns_that_were_matched(qtbot, demo_plan, tmp_path):
+    write_pack(make_pack(demo_plan, "North"), path := tmp_path / "north.edufair-pack")
+    school, user = School(demo_plan, tmp_path), Owner(qtbot)
+    matched = {"Maths mark": "Algebra mark", "Result": "Verdict"}
+    school.rename(matched)
+    *past, roster = school.files()
+    user.window.open_pack(path)
+    user.wait()
+    screen = user.window.packing
+    screen.form.past.take(past)
+    screen.form.roster.take([roster])
+    user.wait()
+    for column, heading in matched.items():
+        choice = screen.form.matches.lines[column].choice
+        choice.setCurrentIndex(choice.findData(heading))
+        choice.activated.emit(choice.currentIndex())
+    user.click(screen.next)
+    assert screen.banner.answers[-1].text() == "Make the list by rule"
+    user.click(screen.banner.answers[-1])
+    assert "Maths mark" in user.view.results.forecast.rule["marks"]

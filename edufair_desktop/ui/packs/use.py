@@ -18,6 +18,7 @@ from engine import Plan, Progress, Refusal, plan_text
 from engine.core.language import tr
 from engine.core.staging import write_file
 from engine.packs.answers import answers
+from engine.packs.matching import without_pack
 from engine.packs.using import use_pack
 from engine.plan.answers import Answer
 from engine.plan.method import RULE
@@ -65,6 +66,8 @@ class UsePack(Screen):
     def _run(self, plan: Plan) -> None:
         pack = self.form.pack
         assert pack
+        if plan.model == RULE:
+            plan = without_pack(plan, pack.plan.outcome)
 
         def work(progress: Progress) -> tuple[Imported, Results]:
             sources = read_sources(plan, progress)
