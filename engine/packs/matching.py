@@ -7,6 +7,7 @@ from typing import Any
 from engine.cohorts.outcomes import by_value
 from engine.core.findings import Refusal
 from engine.core.text import fold, quoted
+from engine.guards.lock import locks_on
 from engine.packs.keys import GROUP_ROLES, loose
 from engine.packs.pack import Pack
 from engine.plan import roles
@@ -14,7 +15,6 @@ from engine.plan.method import RECOMMENDED, Method
 from engine.plan.model import Outcome, Plan, for_column
 from engine.reading.cells import stack
 from engine.reading.sources import Sources
-from engine.reading.vocabulary import demographic_lock
 
 
 def heading_for(plan: Plan, column: str) -> str | None:
@@ -93,16 +93,14 @@ def _own_outcome(plan: Plan) -> Outcome | None:
 
 def _check_match(pack: Pack, plan: Plan, sources: Sources, column: str) -> None:
     """Renaming must not carry a column past the demographic lock, or fail unnoticed."""
-    role, cells = pack.plan.columns[column], stack([table.column(column) for table in sources.all])
-    released = for_column(pack.plan.released, column)
-    for heading in [column, *(old for old, new in plan.headings.items() if fold(old) != fold(new) == fold(column))]:
-        lock = demographic_lock(heading, cells)
+    role, released = pack.plan.columns[column], for_column(pack.plan.released, column)
+    for heading, lock in locks_on(plan, sources, column).items():
         if lock == "certain" or (lock and not (released or for_column(plan.released, heading))):
             raise Refusal(f"locked-{lock}", column=heading, role=role)
         own = for_column(plan.columns, heading)
         if own in roles.LABELS or (own == roles.DEMOGRAPHIC and not lock):
             raise Refusal("pack-column-role", heading=heading, column=column, role=own)
-        if heading != column and (both := [table.name for table in sources.all if table.has(heading)]):
+        if fold(heading) != fold(column) and (both := [table.name for table in sources.all if table.has(heading)]):
             raise Refusal("pack-column-taken", heading=heading, column=column, file=both[0])
 
 

@@ -28,6 +28,14 @@ def test_a_demographic_column_is_known_by_its_values(tmp_path):
         run(tmp_path, with_column("V7", lambda table: table["sex"]), roles={"V7": "year-start"})
 
 
+@pytest.mark.parametrize("headings", [{"Age": "V7"}, {"Age": "V6", "V6": "V7"}])
+def test_new_headings_do_not_unlock_a_demographic_column(tmp_path, headings):
+    plan = plan_for(tmp_path, with_column("Age", lambda table: 12 + table.index % 5), headings=headings)
+    plan = plan.with_roles({"V7": "year-start"})
+    with pytest.raises(Refusal, match="“V7” is a demographic column"):
+        screened(plan, read_sources(plan), SILENT)
+
+
 def test_a_doubtful_column_needs_a_written_reason(tmp_path):
     tables = with_column("Reading age", lambda table: table["reading"] / 5)
     options = {"roles": {"Reading age": "year-end"}}
