@@ -18,6 +18,7 @@ from engine.cohorts.standing import standardised
 from engine.core.arrays import Flags, Floats, Ints, group_numbers
 from engine.core.findings import Finding, Refusal
 from engine.core.text import quoted
+from engine.guards.correlations import SURE, Correlation, steady
 from engine.plan import roles
 from engine.plan.method import RULE
 from engine.plan.model import CATEGORY, NUMBER
@@ -29,8 +30,8 @@ _FEWEST = 30
 _SAMPLE = 5000
 # Of what past years had, less than the first share stops the run, and less than the second is a warning.
 _LOST, _THINNED = 0.5, 0.75
-# A link between two columns counts when it is this strong, and this many standard errors from none.
-_LINKED, _SURE = 0.3, 4
+# A correlation must have been this strong for its loss to count, and half as strong for its turning round.
+_LINKED = 0.3
 _MOVED = 0.6
 # The rule compares students within their grade, over whatever each of them has.
 _WRONG_BY_RULE = ("drift-turned", "drift-turned-last", "drift-unrelated")
@@ -109,8 +110,8 @@ class _Years:
             for shift in self._blanks("drift-blank-last", column, values.notna().to_numpy(), ended):
                 yield shift._replace(stops=False)
             if column in numbers:
-                *past, now = (_link(self._standings[column], records.failed, rows) for rows in ended)
-                if _turned(past, now):
+                usual, now = _usual_and_now(self._standings[column], records.failed, ended)
+                if now.has_turned(usual, SURE / 2):
                     yield _Shift("drift-turned-last", column, self._last)
             elif records.columns[column].kind == CATEGORY and column not in records.plan.outcome_columns:
                 yield from self._new_values("drift-categories-last", column, codes(values), ended, 0.5)
@@ -143,13 +144,13 @@ class _Years:
 
     def _relation(self, column: str, own: Floats, anchors: dict[str, Floats]) -> Iterator[_Shift]:
         """The column beside whichever of the students' earlier values it has followed most closely."""
-        links = [[_link(own, anchor, rows) for rows in self._rows[1:]] for anchor in anchors.values()]
-        found = [(past, now) for *past, now in links if _strength(past) and now.error < np.inf]
+        pairs = (_usual_and_now(own, anchor, self._rows[1:]) for anchor in anchors.values())
+        found = [(usual, now) for usual, now in pairs if usual and now.known]
         # A change in one of last year's columns would show against that column alone.
-        strongest = sorted(found, key=lambda pair: -abs(_strength(pair[0])))[:3]
-        if strongest and all(_turned(past, now) for past, now in strongest):
+        strongest = sorted(found, key=lambda pair: -abs(pair[0]))[:3]
+        if strongest and all(now.has_turned(usual, SURE / 2) for usual, now in strongest):
             yield _Shift("drift-turned", column, {})
-        elif strongest and all(_lost(past, now) for past, now in strongest):
+        elif strongest and all(abs(usual) > _LINKED and now.is_lost(usual) for usual, now in strongest):
             yield _Shift("drift-unrelated", column, {})
 
     def _level(self, column: str) -> Iterator[_Shift]:
@@ -175,37 +176,9 @@ class _Years:
             yield _Shift("drift-level", column, {"typical": nearest[2], "usual": nearest[3]}, False)
 
 
-class _Link(NamedTuple):
-    """A correlation and its standard error, which is infinite where there are too few rows."""
-
-    value: float
-    error: float
-
-
-def _link(one: Floats, other: Floats, rows: Ints) -> _Link:
-    rows = rows[~np.isnan(one[rows] + other[rows])]
-    if len(rows) < _FEWEST or not (np.ptp(one[rows]) > 0 and np.ptp(other[rows]) > 0):
-        return _Link(0, np.inf)
-    return _Link(float(np.corrcoef(one[rows], other[rows])[0, 1]), len(rows) ** -0.5)
-
-
-def _strength(past: list[_Link]) -> float:
-    """The weakest of past years' links, if each was clear and they ran the same way; else 0."""
-    known = [link for link in past if link.error < np.inf]
-    clear = all(abs(link.value) > max(_LINKED / 2, _SURE * link.error) for link in known)
-    one_way = len({link.value > 0 for link in known}) == 1
-    return min((link.value for link in known), key=abs) if clear and one_way else 0
-
-
-def _turned(past: list[_Link], now: _Link) -> bool:
-    usual = _strength(past)
-    return bool(usual and -np.sign(usual) * now.value > max(abs(usual) / 3, _SURE / 2 * now.error))
-
-
-def _lost(past: list[_Link], now: _Link) -> bool:
-    usual = _strength(past)
-    left = np.sign(usual) * now.value
-    return bool(abs(usual) > _LINKED and left < abs(usual) / 3 and abs(usual) - left > _SURE * now.error)
+def _usual_and_now(one: Floats, other: Floats, years: list[Ints]) -> tuple[float, Correlation]:
+    *past, now = (Correlation.of(one[rows], other[rows], _FEWEST) for rows in years)
+    return steady(past, _LINKED / 2), now
 
 
 def _is_mark(name: str) -> bool:

@@ -26,6 +26,7 @@ _FEWEST_ROWS, _RARE = 3, 0.05
 _ODD, _STRANGE, _ABSURD = 1.0, 1.5, 3.0
 _WIDER = 3
 _LINKED, _STRONGLY_LINKED = 0.2, 0.5
+_TURNED_ERRORS = 2.5
 _FACTORS = np.array([2, 2.5, 4, 5, 10, 20, 25, 100, 1000])
 
 
@@ -123,11 +124,9 @@ class Checks:
     def _check_direction(self, need: Need, name: str, scale: Scale) -> None:
         for year, label in enumerate(self._records.years) if need.personal else ():
             found = self._peers.agreement(name, self._links, self._peers.year == year)
-            for usual, (own, rows) in zip(scale.agreement, found, strict=True):
-                left, error = np.sign(usual) * own, max(rows, 1) ** -0.5
-                turned = abs(usual) > _LINKED and -left > max(abs(usual) / 3, 2.5 * error)
-                lost = abs(usual) > _STRONGLY_LINKED and left < abs(usual) / 3 and abs(usual) - left > 4 * error
-                if turned or lost:
+            for usual, own in zip(scale.agreement, found, strict=True):
+                turned = abs(usual) > _LINKED and own.has_turned(usual, _TURNED_ERRORS)
+                if turned or (abs(usual) > _STRONGLY_LINKED and own.is_lost(usual)):
                     raise Refusal("pack-turned", column=self._records.source(name), year=label)
 
 

@@ -51,7 +51,7 @@ def _need(
         return None
     elif kind == NUMBER:
         low, high = map(crowd.coarse, np.nanquantile(values, (0.05, 0.95)))
-        agreement = [round(own, 2) for own, _ in peers.agreement(name, links, np.ones(len(values), bool))]
+        agreement = [round(own.value, 2) for own in peers.agreement(name, links, np.ones(len(values), bool))]
         scale = Scale(low, high, peers.norms(name), concerns.direction(feature), tuple(agreement))
     filled = shares(peers, values.notna().to_numpy(), now | ~records.keys["roster"].to_numpy())
     summary = (measure and measure.label) or ""

@@ -12,6 +12,7 @@ from engine.cohorts.links import Links
 from engine.cohorts.records import Records
 from engine.cohorts.standing import in_spreads, weighted
 from engine.core.arrays import Flags, Floats, Ints
+from engine.guards.correlations import Correlation
 from engine.packs.crowds import Crowd
 from engine.packs.keys import GROUP_ROLES, group_names, measure_keys, year_names
 from engine.packs.pack import Norm, Norms, Pack
@@ -55,8 +56,8 @@ class NotedPeers(Peers):
                 found.setdefault(self.years[year], {})[group] = norm
         return found
 
-    def agreement(self, name: str, links: Links, rows: Flags) -> list[tuple[float, int]]:
-        """A measure's correlations with failing and with the student's other results, each with its number of rows."""
+    def agreement(self, name: str, links: Links, rows: Flags) -> list[Correlation]:
+        """A measure's correlations with failing and with the student's other results."""
         others = np.full(len(self.year), np.nan)
         if self.records.measures[name].now:
             others = links.last(self.standings.get(OVERALL_STANDING, others))
@@ -65,7 +66,8 @@ class NotedPeers(Peers):
                 own = rows & (self.year == year)
                 table = np.column_stack([self.standings[other][own] for other in rest])
                 others[own] = weighted(table, np.array([weights[other] for other in rest]))
-        return [_correlation(self.standings[name][rows], other[rows]) for other in (self.records.failed, others)]
+        standing = self.standings[name][rows]
+        return [Correlation.of(standing, other[rows], FEWEST_TO_COMPARE) for other in (self.records.failed, others)]
 
     def _against(self, name: str, values: Floats, own: Floats) -> Floats:
         return own
@@ -102,10 +104,3 @@ class DistrictPeers(NotedPeers):
         weights = np.array([[known.get(year, latest).get(self.keys[name], 0) for name in names] for year in self.years])
         parts = [weighted(standings[self.year == year], own) for year, own in enumerate(weights)]
         return np.concatenate(parts), weights
-
-
-def _correlation(one: Floats, other: Floats) -> tuple[float, int]:
-    both = ~np.isnan(one + other)
-    if both.sum() < FEWEST_TO_COMPARE or not (np.ptp(one[both]) > 0 and np.ptp(other[both]) > 0):
-        return 0.0, 0
-    return float(np.corrcoef(one[both], other[both])[0, 1]), int(both.sum())
