@@ -15,7 +15,6 @@ from engine.cohorts import features
 from engine.core.arrays import Flags, group_numbers
 from engine.core.findings import Finding
 from engine.core.text import fold
-from engine.fairness.audit import audit, selection
 from engine.fairness.groups import CONDITION, NEWCOMER, NOT_RECORDED, Attribute
 from engine.models.reasons import Reason
 from engine.plan import roles
@@ -23,7 +22,7 @@ from engine.project.school_years import same_year
 from engine.project.traces import ERASED, Traces
 from engine.project.trimmed_imports import plan_without, without_matches
 from engine.reports.sheets import REASONS
-from engine.results.forecast import Check, Scored
+from engine.results.forecast import Check, Scored, only_rows
 from engine.results.results import Results, results_at
 
 _NOT_DEMOGRAPHIC = (*roles.GROUPS, NEWCOMER, CONDITION)
@@ -94,16 +93,16 @@ def _without_rows(results: Results, erased: _Rows, always: bool = False) -> Resu
     check = forecast.check and _check_without(forecast.check, erased)
     results = _with_forecast(results, check=check)
     if forecast.roster and roster is not None and (rows := erased(roster)).any():
-        teaching = _kept(forecast.teaching, ~rows[forecast.teaching["row"]])
+        teaching = only_rows(forecast.teaching, ~rows[forecast.teaching["row"]])
         teaching = teaching.assign(row=(np.cumsum(~rows) - 1)[teaching["row"]])
         results = _with_forecast(results, roster=scored_without(forecast.roster, rows), teaching=teaching)
-        results = replace(results, roster=None if rows.all() else _kept(roster, ~rows))
+        results = replace(results, roster=None if rows.all() else only_rows(roster, ~rows))
     elif check is forecast.check and not always:
         return results
     # Without its check, a forecast that did no better than chance would make a list at the next capacity.
     if check is None and (results.roster is None or forecast.no_signal):
         return None
-    return _counted_again(without_reasons(results, lambda reason: False))
+    return _counted_again(without_reasons(results))
 
 
 def _check_without(check: Check, erased: _Rows) -> Check | None:
@@ -133,14 +132,7 @@ def scored_without(scored: Scored, rows: Flags) -> Scored | None:
             attribute, groups=tuple(attribute.groups[n] for n in np.unique(group)), group=group_numbers(group)
         )
 
-    return None if rows.all() else Scored(_kept(scored.students, ~rows), tuple(map(left, scored.attributes)))
-
-
-def _kept(table: pd.DataFrame, rows: Flags) -> pd.DataFrame:
-    table = table[rows].reset_index(drop=True)
-    return table.assign(
-        **{name: table[name].cat.remove_unused_categories() for name in table.select_dtypes("category")}
-    )
+    return None if rows.all() else Scored(only_rows(scored.students, ~rows), tuple(map(left, scored.attributes)))
 
 
 def _unknown_for(attribute: Attribute, rows: Flags) -> Attribute:
@@ -150,7 +142,7 @@ def _unknown_for(attribute: Attribute, rows: Flags) -> Attribute:
     return replace(attribute, group=np.where(rows, attribute.groups.index(NOT_RECORDED), attribute.group))
 
 
-def without_reasons(results: Results, is_erased: Callable[[Reason], bool]) -> Results:
+def without_reasons(results: Results, is_erased: Callable[[Reason], bool] = lambda reason: False) -> Results:
     """Reasons that no student has any longer go too."""
     forecast = results.forecast
     if forecast.roster is None or results.roster is None:
@@ -170,12 +162,8 @@ def _counted_again(results: Results) -> Results:
     """A table of counts can give away the one student who is missing from the rows."""
     note = Finding("erased-since")
     results = _with_findings(results, lambda found: [note, *(own for own in found if own != note)])
-    scored, roster = results.forecast.roster, results.roster
     fresh = replace(results_at(results.forecast, results.capacity), findings=results.findings)
-    if scored is None or roster is None:
-        return fresh
-    fairness = fresh.fairness if results.forecast.check else audit(roster, scored.attributes)
-    return replace(fresh, roster=roster, selection=selection(roster, scored.attributes), fairness=fairness)
+    return fresh if results.roster is None else fresh.with_roster(results.roster)
 
 
 def _unquoted(results: Results) -> Results:

@@ -17,7 +17,8 @@ from engine.reading.cells import plain
 from engine.results.forecast import Check, Forecast, Scored
 
 # Far finer than any risk is known, and coarse enough that equal risks print as equal.
-_DIGITS = 9
+RISK_DIGITS = 9
+# The findings that stay with a check when the roster is updated.
 OF_THE_CHECK = (
     *("no-signal", "rule-no-signal", "cross-validated"),
     *("chosen-on-audited", "chosen-on-checked", "erased-since"),
@@ -74,7 +75,7 @@ def students_table(records: Records, links: Links, rows: Ints) -> pd.DataFrame:
 
 def _scored(records: Records, links: Links, risks: Risks, more: dict[str, np.ndarray]) -> Scored:
     students = students_table(records, links, risks.rows)
-    students = students.assign(risk=risks.risk.round(_DIGITS), no_record=risks.no_record, **more)
+    students = students.assign(risk=risks.risk.round(RISK_DIGITS), no_record=risks.no_record, **more)
     return Scored(students, attributes(records, links, risks.rows))
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from engine.core.findings import Finding, Refusal
 from engine.fairness.audit import selection
+from engine.fairness.groups import Attribute
 from engine.plan import roles
 from engine.plan.model import Plan
 from engine.results.results import Results
@@ -61,19 +62,25 @@ def decided(results: Results, decisions: Iterable[Decision]) -> Results:
     if roster is None or scored is None or not (verdicts or AS_RANKED in roster):
         return results
     ranked = roster.assign(listed=as_ranked(roster)).drop(columns=AS_RANKED, errors="ignore")
-    before = selection(ranked, scored.attributes)
     findings = tuple(finding for finding in results.findings if finding.code not in _OWN_FINDINGS)
     if not verdicts:
-        return replace(results, roster=ranked, selection=before, findings=findings)
+        return replace(results, roster=ranked, selection=selection(ranked, scored.attributes), findings=findings)
 
     labels = student_labels(results.forecast.plan, ranked)
     on, off = (labels.isin([who for who, own in verdicts.items() if own == wanted]) for wanted in (True, False))
     roster = ranked.assign(listed=(ranked["listed"] | on) & ~off, **{AS_RANKED: ranked["listed"]})
-    after = selection(roster, scored.attributes).assign(
-        **{AS_RANKED: before["listed"]}, selection_rate_as_ranked=before["selection_rate"]
-    )
+    after = selection_as_decided(roster, scored.attributes)
     absent = len(verdicts) - labels[on | off].nunique()
     return replace(results, roster=roster, selection=after, findings=(*findings, *_changes(roster, absent)))
+
+
+def selection_as_decided(roster: pd.DataFrame, attributes: tuple[Attribute, ...]) -> pd.DataFrame:
+    """Who is listed in each group and, where anyone has overruled the ranking, whom it listed."""
+    now = selection(roster, attributes)
+    if AS_RANKED not in roster:
+        return now
+    before = selection(roster.assign(listed=roster[AS_RANKED]), attributes)
+    return now.assign(**{AS_RANKED: before["listed"]}, selection_rate_as_ranked=before["selection_rate"])
 
 
 def _changes(roster: pd.DataFrame, absent: int) -> list[Finding]:

@@ -6,7 +6,7 @@ from typing import Literal
 import pandas as pd
 
 from engine.cohorts.overview import Year
-from engine.core.arrays import Floats
+from engine.core.arrays import Flags, Floats, Ints
 from engine.core.findings import Finding
 from engine.evaluation.metrics import Estimate
 from engine.fairness.groups import Attribute
@@ -80,3 +80,9 @@ class Forecast:
     def no_signal(self) -> bool:
         """A model that did no better than chance lists nobody. A rule claims no forecast, so it still lists."""
         return self.rule is None and self.check is not None and self.check.no_signal
+
+
+def only_rows(table: pd.DataFrame, rows: Flags | Ints) -> pd.DataFrame:
+    """Numbered from 0 again, and with no category that only the other rows had."""
+    kept = table.iloc[rows].reset_index(drop=True)
+    return kept.assign(**{name: kept[name].cat.remove_unused_categories() for name in kept.select_dtypes("category")})

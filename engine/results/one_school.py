@@ -10,11 +10,11 @@ from engine.core.findings import Refusal
 from engine.core.text import listing, natural
 from engine.evaluation.metrics import track_record
 from engine.evaluation.ventiles import ventile_table
-from engine.fairness.audit import audit, selection
+from engine.fairness.audit import audit
 from engine.fairness.groups import CONDITION, NOT_RECORDED, POOLED, Attribute, pooled
 from engine.plan.roles import SCHOOL
-from engine.results.decisions import AS_RANKED, as_ranked
-from engine.results.forecast import Scored
+from engine.results.decisions import selection_as_decided
+from engine.results.forecast import Scored, only_rows
 from engine.results.results import Results
 
 
@@ -61,7 +61,7 @@ def school_alone(results: Results, school: str) -> Results:
         baselines=(),
         audited=audited and audited.students,
         fairness=audit(subject.students, subject.attributes),
-        selection=roster and _selection(roster),
+        selection=roster and selection_as_decided(roster.students, roster.attributes),
         findings=(),
     )
 
@@ -69,8 +69,7 @@ def school_alone(results: Results, school: str) -> Results:
 def _part(ranked: pd.DataFrame | None, scored: Scored | None, school: str) -> Scored | None:
     if ranked is None or scored is None or not len(rows := np.flatnonzero(ranked[SCHOOL] == school)):
         return None
-    own = ranked.iloc[rows].reset_index(drop=True)
-    own = own.assign(**{name: own[name].cat.remove_unused_categories() for name in own.select_dtypes("category")})
+    own = only_rows(ranked, rows)
     kept = (attribute for attribute in scored.attributes if attribute.kind != SCHOOL)
     return Scored(own, tuple(_within(attribute, rows, own["student"].to_numpy()) for attribute in kept))
 
@@ -83,11 +82,3 @@ def _within(attribute: Attribute, rows: Ints, student: Ints) -> Attribute:
     place = {name: number for number, name in enumerate([*names, NOT_RECORDED, POOLED])}
     group = np.array([place[name] for name in attribute.groups])[attribute.group[rows]]
     return pooled(attribute.name, attribute.kind, names, group, student)
-
-
-def _selection(roster: Scored) -> pd.DataFrame:
-    now = selection(roster.students, roster.attributes)
-    if AS_RANKED not in roster.students:
-        return now
-    before = selection(roster.students.assign(listed=as_ranked(roster.students)), roster.attributes)
-    return now.assign(**{AS_RANKED: before["listed"]}, selection_rate_as_ranked=before["selection_rate"])

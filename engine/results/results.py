@@ -1,7 +1,7 @@
 """A forecast at one capacity: who is listed, how such a list did, and whom it serves worse."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -42,6 +42,13 @@ class Results:
     def with_capacity(self, capacity: Capacity) -> Results:
         """The same forecast at another capacity. Nothing is retrained."""
         return results_at(self.forecast, capacity)
+
+    def with_roster(self, roster: pd.DataFrame) -> Results:
+        """The forecast's roster with these places on the list, and its groups counted again."""
+        assert self.forecast.roster
+        attributes = self.forecast.roster.attributes
+        fairness = self.fairness if self.forecast.check else audit(roster, attributes)
+        return replace(self, roster=roster, selection=selection(roster, attributes), fairness=fairness)
 
     @property
     def attributes(self) -> tuple[Attribute, ...]:

@@ -11,7 +11,6 @@ from engine.core.arrays import Flags, Floats
 from engine.core.findings import Finding, Refusal
 from engine.core.progress import SILENT, Progress
 from engine.evaluation.ranking import rank
-from engine.fairness.audit import audit, selection
 from engine.models.reasons import Reason
 from engine.plan.answers import Answer
 from engine.plan.model import Capacity
@@ -19,7 +18,7 @@ from engine.project.contents import Run
 from engine.project.project import Project
 from engine.project.trimmed_results import without_reasons
 from engine.reports.sheets import REASONS
-from engine.results.assembly import OF_THE_CHECK
+from engine.results.assembly import OF_THE_CHECK, RISK_DIGITS
 from engine.results.district import pack_finding
 from engine.results.forecast import Forecast, Scored
 from engine.results.results import Results
@@ -81,16 +80,8 @@ def _merged(before: Results, issued: Results, fresh: Forecast) -> Results:
     findings += [own for own in before.forecast.findings if own.code in OF_THE_CHECK]
     findings += [own for own in fresh.findings if own.code not in OF_THE_CHECK]
     forecast = replace(fresh, roster=scored, check=before.forecast.check, reasons=reasons, findings=tuple(findings))
-    results = replace(
-        before,
-        forecast=forecast,
-        capacity=capacity,
-        roster=roster,
-        fairness=before.fairness if forecast.check else audit(roster, scored.attributes),
-        selection=selection(roster, scored.attributes),
-        findings=forecast.findings,
-    )
-    return without_reasons(results, lambda reason: False)
+    results = replace(before, forecast=forecast, capacity=capacity, findings=forecast.findings)
+    return without_reasons(results.with_roster(roster))
 
 
 def _known(fresh: Forecast, *earlier: Results) -> tuple[pd.DataFrame, tuple[Reason, ...]]:
@@ -118,7 +109,7 @@ def _on_issued_scale(before: Forecast, fresh: Forecast, was: Floats, stays: Flag
         raise Refusal("model-differs")
     if pack_finding(fresh) or _same_model(before, fresh):
         return risk, []
-    return np.interp(risk, np.sort(new), np.sort(old)).round(9), [Finding("model-moved")]
+    return np.interp(risk, np.sort(new), np.sort(old)).round(RISK_DIGITS), [Finding("model-moved")]
 
 
 def _same_model(before: Forecast, fresh: Forecast) -> bool:
