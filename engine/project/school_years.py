@@ -1,11 +1,17 @@
 """Which school year a run is for, however the roster's file or year column spells it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date
 
+import numpy as np
+
+from engine.core.arrays import Flags
 from engine.core.text import fold
 from engine.plan import roles
+from engine.plan.model import Plan
+from engine.reading.cells import codes
+from engine.reading.table import Table
 from engine.reading.years import calendar_key
 from engine.results.forecast import Forecast
 
@@ -27,6 +33,15 @@ def school_year_of(forecast: Forecast, known: Iterable[str]) -> str:
         last = calendar_key(labels[-2]) if len(labels) > 1 else None
         label = str(last[0] + 1 if last else date.today().year)
     return next((year for year in known if same_year(year, label)), label)
+
+
+def in_years(plan: Plan, table: Table, years: Sequence[str]) -> Flags:
+    """The rows whose year column names one of the years."""
+    rows = np.zeros(len(table.cells), bool)
+    for column in map(table.column, plan.having(roles.YEAR)):
+        wanted = [any(same_year(text, year) for year in years) for text in column.cat.categories]
+        rows |= np.array([*wanted, False])[codes(column)]
+    return rows
 
 
 def _key(label: str) -> tuple[int, str]:

@@ -1,6 +1,6 @@
 """A plan and its tables, to and from the file. Every stored name is written out, and must never change."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,6 +24,16 @@ class Imported:
     @property
     def rows(self) -> int:
         return sum(len(table.cells) for table in self.sources.all)
+
+
+def swapped(old: Sources, new: Mapping[Table, Table]) -> Sources:
+    """Each table in place of its old one. An old one with none is left out."""
+    return Sources(
+        history=tuple(new[table] for table in old.history if table in new),
+        roster=new.get(old.roster) if old.roster else None,
+        extra=tuple(new[table] for table in old.extra if table in new),
+        lookups={new[side]: new[lookup] for side, lookup in old.lookups.items() if side in new and lookup in new},
+    )
 
 
 def put_import(imported: Imported, columns: Columns, places: Places) -> Document:

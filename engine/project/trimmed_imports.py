@@ -16,12 +16,11 @@ from engine.core.text import fold
 from engine.plan import roles
 from engine.plan.corrections import Corrections
 from engine.plan.model import Extra, Plan, for_column
-from engine.project.school_years import same_year
-from engine.project.stored_imports import Imported
+from engine.project.school_years import in_years, same_year
+from engine.project.stored_imports import Imported, swapped
 from engine.project.traces import Traces, keyed
-from engine.reading.cells import codes, joined, recode, stack
+from engine.reading.cells import joined, recode, stack
 from engine.reading.corrected import KEY_SEPARATOR
-from engine.reading.sources import Sources
 from engine.reading.table import Table, headers
 from engine.reading.vocabulary import demographic_lock
 
@@ -130,10 +129,8 @@ def _less_columns(corrections: Corrections, erased: set[str]) -> Corrections:
 
 def _side_rows(plan: Plan, entry: Extra, table: Table, years: SchoolYears, erased: list[int], year: str) -> Flags:
     own = side_years(plan, table, [], RowDates.of(plan, table, entry.date) if entry.date else None, years)
-    rows = np.zeros(len(table.cells), bool) if own is None else np.isin(own, erased)
-    for column in map(table.column, plan.having(roles.YEAR)):
-        rows |= np.array([*(same_year(text, year) for text in column.cat.categories), False])[codes(column)]
-    return rows
+    named = in_years(plan, table, [year])
+    return named if own is None else named | np.isin(own, erased)
 
 
 def without_rows(table: Table, rows: Flags | None) -> Table:
@@ -152,12 +149,7 @@ def _with_tables(imported: Imported, trimmed: Callable[[Table], Table]) -> Impor
     """Tables with no row left go from the plan, and so do the columns that only they had."""
     plan, old = imported.plan, imported.sources
     new = {table: left for table in old.all if len((left := trimmed(table)).cells)}
-    sources = Sources(
-        history=tuple(new[table] for table in old.history if table in new),
-        roster=new.get(old.roster) if old.roster else None,
-        extra=tuple(new[table] for table in old.extra if table in new),
-        lookups={new[side]: new[lookup] for side, lookup in old.lookups.items() if side in new and lookup in new},
-    )
+    sources = swapped(old, new)
     if not sources.history:
         return None
 

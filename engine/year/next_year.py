@@ -13,7 +13,7 @@ from engine.plan.method import RECOMMENDED, RULE
 from engine.plan.model import Plan
 from engine.project.contents import Run
 from engine.project.project import Project
-from engine.project.school_years import same_year, school_year_of
+from engine.project.school_years import in_years, same_year, school_year_of
 from engine.project.stored_imports import Imported
 from engine.project.trimmed_imports import without_rows
 from engine.reading.sources import Sources
@@ -62,7 +62,7 @@ def rolled_on(
     if plan.having(roles.ID):
         found = tables.roster_of(Imported(plan, replace(old, roster=finished)))
         tables.check_same_students(before.roster, found, finished.name, year)
-    history = [without_rows(table, tables.in_years(plan, table, [year])) for table in old.history]
+    history = [without_rows(table, in_years(plan, table, [year])) for table in old.history]
     extra = {side: _pinned(stored, side, was, label) for side in old.extra}
     sources = Sources(
         history=(*(table for table in history if len(table.cells)), finished),

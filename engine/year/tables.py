@@ -9,18 +9,17 @@ import pandas as pd
 
 from engine.cohorts.headings import check_not_renamed
 from engine.cohorts.school_years import school_years
-from engine.core.arrays import Flags
 from engine.core.findings import Refusal
 from engine.core.text import Names, fold
 from engine.plan import roles
 from engine.plan.answers import Answer
 from engine.plan.corrections import Corrections
 from engine.plan.model import NUMBER, Extra, Plan
-from engine.project.school_years import same_year
-from engine.project.stored_imports import Imported
+from engine.project.school_years import in_years, same_year
+from engine.project.stored_imports import Imported, swapped
 from engine.project.traces import keyed
 from engine.project.trimmed_imports import without_rows
-from engine.reading.cells import codes, joined, spelling
+from engine.reading.cells import joined, spelling
 from engine.reading.containers import only_table
 from engine.reading.corrected import corrected
 from engine.reading.sources import Sources
@@ -40,14 +39,7 @@ def answered(stored: Imported, answers: Sequence[Answer]) -> Imported:
         own = plan.corrections(table.path)
         return table if own == stored.plan.corrections(table.path) else replace(table, corrections=own)
 
-    new = {table: told(table) for table in old.all}
-    sources = Sources(
-        tuple(new[table] for table in old.history),
-        old.roster and new[old.roster],
-        tuple(new[table] for table in old.extra),
-        {new[side]: new[lookup] for side, lookup in old.lookups.items()},
-    )
-    return Imported(plan, sources)
+    return Imported(plan, swapped(old, {table: told(table) for table in old.all}))
 
 
 def read_like(plan: Plan, path: Path, *forerunners: Table, year: str | None = None) -> Table:
@@ -102,14 +94,6 @@ def check_has_ids(plan: Plan, table: Table, history: Sequence[Table]) -> None:
 
 def years_named(plan: Plan, table: Table) -> list[str]:
     return [text for column in plan.having(roles.YEAR) for text in table.column(column).cat.categories]
-
-
-def in_years(plan: Plan, table: Table, years: Sequence[str]) -> Flags:
-    rows = np.zeros(len(table.cells), bool)
-    for column in map(table.column, plan.having(roles.YEAR)):
-        wanted = [any(same_year(text, year) for year in years) for text in column.cat.categories]
-        rows |= np.array([*wanted, False])[codes(column)]
-    return rows
 
 
 def of_year(plan: Plan, table: Table, year: str) -> Table:
