@@ -24,11 +24,8 @@ def check_training(trial: Trial) -> str:
 
 
 def check_audit(trial: Trial) -> str:
-    demographics, forecast, audit = (
-        set(trial.plan.having("demographic")),
-        trial.results.forecast,
-        trial.results.fairness,
-    )
+    forecast, audit = trial.results.forecast, trial.results.fairness
+    demographics = set(trial.plan.having("demographic"))
     groups = audit.loc[audit["kind"] == "demographic", "miss_rate"].count()
     expect(groups and demographics <= set(forecast.audited_columns), "a demographic column was not audited")
     expect(demographics.isdisjoint(forecast.model_columns), "a demographic column reached the model")

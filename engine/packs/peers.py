@@ -47,7 +47,7 @@ class NotedPeers(Peers):
             yield year, self.groups[group], rows
 
     def norms(self, name: str) -> Norms:
-        """None for a group in which only a few differ from the rest."""
+        """A group in which only a few differ from the rest is left out."""
         found: Norms = {}
         student = self.records.keys["student"].to_numpy()
         for year, group, rows in self.cohorts() if name in self.values else ():

@@ -33,9 +33,9 @@ def set_places(project: Project, path: Path, progress: Progress = SILENT) -> Run
     return lists.saved(project, results, run.import_number, lists.PLACES, run.school_year, progress, before=run)
 
 
-def read_places(path: str | Path) -> Capacity:
+def read_places(path: Path) -> Capacity:
     """From a table of two columns, a school and its places."""
-    table = _table(only_table(Path(path)))
+    table = _table(only_table(path))
     names, numbers = table.cells.columns
     if guess_kind(table.column(numbers)) != NUMBER:
         names, numbers = numbers, names

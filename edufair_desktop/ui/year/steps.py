@@ -65,6 +65,10 @@ NEXT_GRADES = Field(NEW_ROSTER.words, applies=lambda plan: plan.outcome and plan
 SIDES = Field(later("New teaching groups or other side tables (optional)"), many=True, applies=lambda plan: plan.extra)
 
 
+def run_title(run: Run) -> str:
+    return tr("{year}, run {run} of {when}", year=run.school_year, run=run.number, when=moment(run.made))
+
+
 def _update(project: Project, given: Given, progress: Progress) -> Run:
     return update_roster(project, given.one(ROSTER), given.files[SIDES], given.answers, progress)
 
@@ -90,7 +94,7 @@ def _terms(project: Project | None, plan: Plan) -> dict[Any, str]:
 
 def _issued(project: Project | None, plan: Plan) -> dict[Any, str]:
     return {
-        run.number: tr("{year}, run {run} of {when}", year=run.school_year, run=run.number, when=moment(run.made))
+        run.number: run_title(run)
         for run in ((lists.first_day_list(project), *reversed(lists.all_lists(project))) if project else ())
     }
 

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from edufair_desktop.jobs import JobRunner
 from edufair_desktop.session import Session
-from edufair_desktop.ui.project.times import moment
 from edufair_desktop.ui.results.gap_notice import GapNotice
 from edufair_desktop.ui.results.output import Output
 from edufair_desktop.ui.results.parts import SectionCard, titled_card
 from edufair_desktop.ui.results.sheet_table import SheetTable
 from edufair_desktop.ui.widgets.basics import button, empty, label, row
+from edufair_desktop.ui.year.steps import run_title
 from engine import Progress
 from engine.core.language import tr
 from engine.core.staging import staged
@@ -75,10 +75,7 @@ class StoryView(QWidget):
         self.heading.setText(told.story.title)
         self.gaps.show_gaps(told.gaps, told.warning)
         self.allow(self._allowed)
-        run = told.run
-        self._when.setText(
-            tr("{year}, run {run} of {when}", year=run.school_year, run=run.number, when=moment(run.made))
-        )
+        self._when.setText(run_title(told.run))
         for action in (self.print_sheets, self.save_sheets):
             action.setVisible(told.in_use and bool(told.story.reprint))
         for section in told.story.sections:
