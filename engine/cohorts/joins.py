@@ -10,6 +10,7 @@ from engine.cohorts.lookups import looked_up
 from engine.cohorts.row_dates import RowDates
 from engine.cohorts.school_years import SchoolYears
 from engine.cohorts.side_tables import names_teachers, repeats, supplied
+from engine.cohorts.year_names import check_year_names
 from engine.core.arrays import Flags, Ints, group_numbers
 from engine.core.findings import Refusal
 from engine.core.text import fold, quoted
@@ -59,6 +60,7 @@ def join(plan: Plan, entry: Extra, table: Table, keys: Sequence[str], parts: lis
     dates = RowDates.of(plan, table, entry.date) if entry.date else None
     year = side_years(plan, table, supplies, dates, years)
     if year is not None:
+        check_year_names(plan, table, parts, year, years)
         parts = [*parts, np.append(years.year, year)]
     key = np.where(np.any([part < 0 for part in parts], axis=0), -1, group_numbers(*parts))
     size = len(years.year)

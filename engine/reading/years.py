@@ -38,6 +38,13 @@ def year_key(label: str) -> YearKey | None:
     return (int(found[0]), _rest(text, found)) if found else None
 
 
+def is_span(label: str) -> bool:
+    """Whether the label names both of a school year's calendar years."""
+    text = fold(label)
+    spans = (_SPAN if _YEAR.search(text) else _SHORT_SPAN).finditer(text)
+    return any((int(span[2]) - int(span[1])) % 100 == 1 for span in spans)
+
+
 def calendar_key(label: str) -> YearKey | None:
     """The label's key, if it names a year of the calendar."""
     key = year_key(label)
