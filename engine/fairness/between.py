@@ -7,7 +7,7 @@ import numpy as np
 from engine.core.arrays import Flags, Floats, Ints, ratio
 from engine.fairness.curves import Curves
 from engine.fairness.groups import SMALLEST, Attribute
-from engine.fairness.tallies import STATES, count
+from engine.fairness.tallies import FALSE_ALARM, FOUND, count
 
 FOUR_FIFTHS = 0.8
 COLUMNS = (
@@ -64,6 +64,6 @@ def _spread(values: Floats, large: Flags) -> float:
 def _among_alike(one: Flags, other: Flags, state: Ints, alike: Ints) -> float:
     """The Mantel-Haenszel difference in selection rate; NaN if the two groups have no students who are alike."""
     counts = np.stack([count(alike[own], int(alike.max()) + 1, state[own]) for own in (one, other)])
-    sizes, listed = counts.sum(axis=2), counts[:, :, 1:STATES:2].sum(axis=2)
+    sizes, listed = counts.sum(axis=2), counts[:, :, [FALSE_ALARM, FOUND]].sum(axis=2)
     both = np.maximum(sizes.sum(axis=0), 1)
     return float(ratio(((listed[0] * sizes[1] - listed[1] * sizes[0]) / both).sum(), (sizes.prod(axis=0) / both).sum()))

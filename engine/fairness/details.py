@@ -9,6 +9,7 @@ import pandas as pd
 from engine.core.arrays import Floats, Ints, group_numbers, ratio
 from engine.core.progress import SILENT, Progress
 from engine.evaluation.ranking import VENTILES
+from engine.evaluation.ventiles import ventile_rates
 from engine.fairness.between import COLUMNS, between
 from engine.fairness.curves import Curves
 from engine.fairness.groups import CONDITION, Attribute
@@ -71,17 +72,11 @@ def _alike(ranked: pd.DataFrame, attributes: Sequence[Attribute]) -> Ints:
 
 def _ventiles(names: pd.DataFrame, students: Floats, failures: Floats, risks: Floats) -> pd.DataFrame:
     """Each group's part of the one ranking's ventiles. Lift is against the group's own failure rate."""
-    found = failures.cumsum(axis=1)
-    rate, cumulative = ratio(failures, students), ratio(found, students.cumsum(axis=1))
     columns = {
         "ventile": np.tile(np.arange(1, VENTILES + 1), (len(names), 1)),
         "students": students.astype(np.int64),
         "failures": failures.astype(np.int64),
-        "failure_rate": rate,
-        "cumulative_failure_rate": cumulative,
-        "lift": ratio(rate, cumulative[:, -1:]),
-        "cumulative_lift": ratio(cumulative, cumulative[:, -1:]),
-        "captured_response": ratio(found, found[:, -1:]),
+        **ventile_rates(students, failures),
         "mean_risk": ratio(risks, students),
     }
     repeated = names.iloc[np.repeat(np.arange(len(names)), VENTILES)].reset_index(drop=True)

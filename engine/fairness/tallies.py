@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from engine.core.arrays import Ints, ratio
+from engine.evaluation.metrics import rows_each
 from engine.fairness.comparisons import Rates
 from engine.fairness.groups import PAIR, Attribute
 from engine.fairness.pairs import Pair, first_rows
@@ -36,10 +37,7 @@ class Tallies:
         return Rates(count, total, self._rows_each(among), int(self.attribute.max(initial=0)) + 1)
 
     def _rows_each(self, among: Sequence[int]) -> float:
-        if not self._repeated:
-            return 1.0
-        rows = np.bincount(self.student[np.isin(np.arange(STATES), among)[self.state]])
-        return float(rows @ rows / rows.sum()) if rows.any() else 1.0
+        return rows_each(self.student[np.isin(np.arange(STATES), among)[self.state]]) if self._repeated else 1.0
 
     @cached_property
     def _repeated(self) -> bool:
