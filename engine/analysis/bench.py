@@ -8,6 +8,7 @@ import pandas as pd
 
 from engine.cohorts.features import Features, build_features
 from engine.cohorts.links import Links
+from engine.cohorts.measures import MEAN
 from engine.cohorts.records import Records
 from engine.core.arrays import Flags, Floats, Ints
 from engine.core.findings import Refusal
@@ -19,7 +20,7 @@ from engine.evaluation.splits import FEWEST, Scheme, choose_scheme, cross_valida
 from engine.evaluation.validation import validate
 from engine.guards.screening import screened
 from engine.models.lesson import Learn, Lesson
-from engine.plan.model import Capacity, Plan
+from engine.plan.model import NUMBER, Capacity, Plan
 from engine.reading.sources import Sources
 from engine.results.assembly import students_table
 
@@ -56,6 +57,13 @@ class Bench:
         """For each of `rows`."""
         failed: Flags = self.records.failed[self.rows] == 1
         return failed
+
+    @property
+    def marks(self) -> list[str]:
+        """The year-end measures that are numbers, and so could be predicted as a mark."""
+        records = self.records
+        numbers = (name for name in records.known_later if records.columns[name].kind == NUMBER)
+        return [name for name in numbers if records.measures[name].summary in (None, MEAN)]
 
     @property
     def population(self) -> str:

@@ -6,11 +6,10 @@ from typing import Any
 from engine.analysis.bench import Bench
 from engine.analysis.catalogue import kind_of
 from engine.analysis.study import Option, Settings, StudyKind
-from engine.cohorts.measures import MEAN
 from engine.core.findings import Refusal
 from engine.core.text import fold, listing
 from engine.fairness.groups import attributes
-from engine.plan.model import NUMBER, Plan
+from engine.plan.model import Plan
 
 FROM_DATA = ("attribute", "group", "mark")
 _MOST_LISTED = 30
@@ -53,9 +52,7 @@ def offered(kind: StudyKind, option: Option, settings: Settings, bench: Bench) -
     if option.kind == "attribute":
         return {column: plan.label(column) for column in records.demographics}
     if option.kind == "mark":
-        numbers = [name for name in records.known_later if records.columns[name].kind == NUMBER]
-        marks = (records.source(name) for name in numbers if records.measures[name].summary in (None, MEAN))
-        return {column: plan.label(column) for column in marks}
+        return {column: plan.label(column) for column in map(records.source, bench.marks)}
     column = fold(str(settings.get(_column_setting(kind), "")))
     divisions = attributes(records, bench.links, bench.rows) if column else ()
     return {group: group for division in divisions if fold(division.name) == column for group in division.groups}

@@ -15,10 +15,10 @@ from engine.analysis.study import Option, Settings, Study, StudyKind
 from engine.core.language import later, tr
 from engine.core.progress import Progress
 from engine.evaluation.splits import FOLDS
+from engine.fairness.between import FOUR_FIFTHS
 from engine.plan.method import Method
 
 _MOST_ROWS = 20_000
-_FOUR_FIFTHS = 0.8
 # As a share of all the failures.
 _LITTLE = 0.05
 
@@ -123,7 +123,7 @@ def _parity(parity: pd.DataFrame) -> Iterator[str]:
             without=without["parity_ratio"].mean(),
             given=given["parity_ratio"].mean(),
             failing=without["failure_ratio"].mean(),
-            under=int((without["parity_ratio"] < _FOUR_FIFTHS).sum()),
+            under=int((without["parity_ratio"] < FOUR_FIFTHS).sum()),
             columns=len(without),
         )
 

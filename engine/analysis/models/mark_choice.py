@@ -3,12 +3,10 @@
 import numpy as np
 
 from engine.analysis.bench import Bench
-from engine.cohorts.measures import MEAN
 from engine.core.findings import Refusal
 from engine.core.text import fold, listing
 from engine.evaluation.metrics import auc
 from engine.plan import roles
-from engine.plan.model import NUMBER
 from engine.reading.vocabulary import mentions
 
 _MARKS = ("mark", "subject", "score", "grade_or_mark")
@@ -17,12 +15,7 @@ _NOT_MARKS = ("absence", "attendance", "behaviour", "failures", "size", "date")
 
 def chosen_mark(bench: Bench, asked: str) -> str:
     """The name of a measure: the one asked for, else the outcome's mark, else the mark that says most about failing."""
-    records, outcome = bench.records, bench.plan.outcome
-    numbers = [
-        name
-        for name in records.known_later
-        if records.columns[name].kind == NUMBER and records.measures[name].summary in (None, MEAN)
-    ]
+    records, outcome, numbers = bench.records, bench.plan.outcome, bench.marks
     if asked:
         if named := [name for name in numbers if fold(records.source(name)) == fold(asked)]:
             return named[0]

@@ -10,30 +10,31 @@ from engine.analysis.study import Chart, Table
 from engine.cohorts.names import feature_name, source_name
 from engine.core.arrays import Floats, Ints, group_means
 from engine.core.language import tr
+from engine.fairness.tallies import CLEARED, FALSE_ALARM, FOUND, MISSED, STATES
 
-FOUND, MISSED, FALSE_ALARM, RIGHTLY_LEFT = range(4)
-_KINDS = ("found", "missed", "false_alarms", "rightly_left")
+_MEANS = {"found": FOUND, "missed": MISSED, "false_alarms": FALSE_ALARM, "rightly_left": CLEARED}
 _GAPS = {
     "missed_less_found": (MISSED, FOUND),
-    "missed_less_rightly_left": (MISSED, RIGHTLY_LEFT),
+    "missed_less_rightly_left": (MISSED, CLEARED),
     "false_alarms_less_found": (FALSE_ALARM, FOUND),
-    "false_alarms_less_rightly_left": (FALSE_ALARM, RIGHTLY_LEFT),
+    "false_alarms_less_rightly_left": (FALSE_ALARM, CLEARED),
 }
 _FEWEST_IN_CATEGORY = 20
 _MOST_CATEGORIES = 12
 _MOST_BARS = 10
 
 
-def inputs_table(bench: Bench, kind: Ints) -> Table:
-    """`kind` says, for each of the bench's rows, which of the four things happened."""
+def inputs_table(bench: Bench, state: Ints) -> Table:
+    """`state` says, for each of the bench's rows, which of the four things happened."""
     rows = []
     for source, name, values in _inputs(bench):
         known = values[~np.isnan(values)]
         if len(known) and np.ptp(known):
-            means = group_means(np.append(values, np.nan), np.append(kind, RIGHTLY_LEFT))
+            # The blank at the end gives every state a mean, even one that nobody is in.
+            means = group_means(np.append(values, np.nan), np.append(state, STATES - 1))
             gaps = [(means[one] - means[other]) / known.std() for one, other in _GAPS.values()]
-            rows.append((source, name, *means, *gaps))
-    data = pd.DataFrame(rows, columns=["source", "input", *_KINDS, *_GAPS])
+            rows.append((source, name, *means[list(_MEANS.values())], *gaps))
+    data = pd.DataFrame(rows, columns=["source", "input", *_MEANS, *_GAPS])
     widest = data[["missed_less_found", "false_alarms_less_rightly_left"]].abs().max(axis=1)
     shown = {
         "input": (tr("Input"), ""),

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 import pandas as pd
 
 from engine.analysis.bench import Bench
 from engine.analysis.chosen_model import IN_USE, MODEL, Chosen, unlike_the_lists
-from engine.analysis.models.mistake_inputs import FALSE_ALARM, FOUND, MISSED, RIGHTLY_LEFT, gaps_chart, inputs_table
+from engine.analysis.models.mistake_inputs import gaps_chart, inputs_table
 from engine.analysis.sampled_bench import fold_seconds, sampled
 from engine.analysis.study import Settings, Study, StudyKind, Table
 from engine.core.language import later, tr
@@ -15,6 +14,7 @@ from engine.core.progress import Progress
 from engine.evaluation.cut_offs import confusion
 from engine.evaluation.ranking import VENTILES
 from engine.fairness.remedies import remedied
+from engine.fairness.tallies import FALSE_ALARM, MISSED, states
 from engine.plan import roles
 
 
@@ -23,11 +23,10 @@ def _run(bench: Bench, settings: Settings, progress: Progress) -> Study:
     chosen, in_use = Chosen.of(bench.plan, settings), settings["model"] == IN_USE
     learn = remedied(chosen.learn, bench.plan.remedy if in_use else None)
     ranked = bench.ranked(bench.risks(learn, progress.part(0, 0.95)))
-    failed, listed = ranked["failed"].to_numpy(), ranked["listed"].to_numpy()
-    kind = np.where(failed, np.where(listed, FOUND, MISSED), np.where(listed, FALSE_ALARM, RIGHTLY_LEFT))
-    inputs = inputs_table(bench, kind)
-    missed = _students(bench, ranked[kind == MISSED].sort_values(["risk", "tie"]))
-    false_alarms = _students(bench, ranked[kind == FALSE_ALARM].sort_values(["risk", "tie"], ascending=False))
+    state = states(ranked)
+    inputs = inputs_table(bench, state)
+    missed = _students(bench, ranked[state == MISSED].sort_values(["risk", "tie"]))
+    false_alarms = _students(bench, ranked[state == FALSE_ALARM].sort_values(["risk", "tie"], ascending=False))
     return Study(
         (*unlike_the_lists(bench, settings, in_use), *_conclusions(ranked, chosen.name)),
         bench.population,
