@@ -1,6 +1,6 @@
 """The ground that all studies share: the same students, the same folds and the same validation loop."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -86,10 +86,9 @@ class Bench:
         """An out-of-fold risk for each of `rows`."""
         return validate(self.scheme(repeat), lambda *given: learn(self.lesson(*given[:2]), given[2]), progress)[1]
 
-    def ranked(self, risks: Floats, share: float | None = None) -> pd.DataFrame:
-        """`rows` with `failed`, `risk`, `rank`, `ventile` and `listed`, at the plan's capacity or the given share."""
-        capacity = self.capacity if share is None else replace(self.plan.capacity, amount=share)
-        return rank(self._students.assign(risk=risks), capacity)
+    def ranked(self, risks: Floats) -> pd.DataFrame:
+        """`rows` with `failed`, `risk`, `rank`, `ventile` and `listed`, at the plan's capacity."""
+        return rank(self._students.assign(risk=risks), self.capacity)
 
     @cached_property
     def _students(self) -> pd.DataFrame:

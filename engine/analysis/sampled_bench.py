@@ -58,10 +58,10 @@ class _Sampled(Bench):
             said.append(tr("The sample’s list is drawn from all schools together."))
         return " ".join(said)
 
-    def ranked(self, risks: Floats, share: float | None = None) -> pd.DataFrame:
+    def ranked(self, risks: Floats) -> pd.DataFrame:
         # The sample may hold too few of a school's students to give it any places of its own.
         by = roles.GRADE if self.plan.capacity.by == roles.GRADE else "all"
-        return rank(self._students.assign(risk=risks), Capacity(share or self._listed_share, by))
+        return rank(self._students.assign(risk=risks), Capacity(self._listed_share, by))
 
     @cached_property
     def _listed_share(self) -> float:

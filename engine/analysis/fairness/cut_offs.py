@@ -24,12 +24,11 @@ _RATES = {"miss-rate": later("Miss rate"), "selection-rate": later("Selection ra
 
 def run(bench: Bench, settings: Settings, progress: Progress) -> Study:
     bench = sampled(bench)
-    plan, auditor, rate = bench.plan, Auditor(bench), settings["equalise"]
-    auditor.check(settings["attribute"])
+    plan, auditor, rate = bench.plan, Auditor(bench, settings["attribute"]), settings["equalise"]
     risks = bench.risks(remedied(learning(plan.model, plan.method), plan.remedy), progress.part(0, 0.95))
     shared = bench.ranked(risks)
     gaps = auditor.gaps(shared)
-    attribute = auditor.chosen(settings["attribute"], gaps)
+    attribute = auditor.chosen(gaps)
     counted = bench.failed if rate == "miss-rate" else np.ones(len(risks), bool)
     own = bench.ranked(standings(risks, attribute.group, counted)).assign(risk=risks)
     before, after = _groups(gaps, shared, attribute), _groups(auditor.gaps(own), own, attribute)

@@ -24,8 +24,11 @@ ATTRIBUTE = Option(
 
 
 class Auditor:
-    def __init__(self, bench: Bench) -> None:
-        self._usable = demographics(bench)
+    """`column` is the one that was asked for, if any. It is checked at once, before anything is fitted."""
+
+    def __init__(self, bench: Bench, column: str) -> None:
+        self._usable, self._column = demographics(bench), column
+        candidates(self._usable, column, "")
         # Every column is audited, as in a run: how many there are decides what counts as more than chance.
         divisions = attributes(bench.records, bench.links, bench.rows)
         self._all = [found for found in divisions if found.kind == roles.DEMOGRAPHIC]
@@ -40,14 +43,10 @@ class Auditor:
         evidence = (gap.abs() * np.sqrt(own * rest / (own + rest))).fillna(-1)
         return table.assign(gap=gap, supported=table["miss_gap"] != "", evidence=evidence)
 
-    def chosen(self, name: str, gaps: pd.DataFrame) -> Attribute:
-        """The named column or, with no name, that of the worst gap."""
-        self.check(name)
+    def chosen(self, gaps: pd.DataFrame) -> Attribute:
+        """The column that was asked for, or else that of the worst gap."""
         usable = {found.name: found for found in self._usable}
-        return usable[name or worst(gaps[gaps["attribute"].isin(usable)])["attribute"]]
-
-    def check(self, name: str) -> None:
-        candidates(self._usable, name, "")
+        return usable[self._column or worst(gaps[gaps["attribute"].isin(usable)])["attribute"]]
 
 
 def worst(gaps: pd.DataFrame) -> pd.Series:

@@ -62,10 +62,9 @@ class Trials:
 
 
 def run_trials(bench: Bench, column: str, names: Sequence[str], progress: Progress) -> Trials:
-    auditor = Auditor(bench)
-    auditor.check(column)
+    auditor = Auditor(bench, column)
     folds = _Folds(bench, progress.part(0, 0.1))
-    attribute = auditor.chosen(column, auditor.gaps(bench.ranked(folds.plain)))
+    attribute = auditor.chosen(auditor.gaps(bench.ranked(folds.plain)))
     remedies = [Remedy(name, attribute.name, strength) for name in names for strength in STRENGTHS[name]]
     risks, refused = {(NONE, 0.0): folds.plain}, {}
     for remedy, edges in zip(remedies, pairwise(np.linspace(0.1, 0.9, len(remedies) + 1)), strict=True):
