@@ -4,9 +4,10 @@ import pytest
 
 from engine import Refusal
 from engine.analysis.models.cohorts import STUDY
-from engine.analysis.models.gains import auc_gain, clear_side
+from engine.analysis.models.gains import clear_side
 from engine.core.progress import SILENT
 from engine.evaluation.metrics import auc_estimate
+from engine.evaluation.paired import auc_gain
 from tests.forecast.school import plan_for, school, shuffled
 from tests.studies.bench import bench_for, study, table
 

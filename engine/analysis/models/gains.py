@@ -4,16 +4,13 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
 
 from engine.analysis.study import Chart
-from engine.core.arrays import Floats, ratio
 from engine.core.language import tr
 from engine.core.progress import Progress
-from engine.evaluation.metrics import Estimate, auc, auc_estimate, track_record
-from engine.evaluation.paired import captured_gain
+from engine.evaluation.metrics import Estimate, auc_estimate, track_record
+from engine.evaluation.paired import auc_gain, captured_gain
 
-_RESAMPLES = 400
 # With many students, a difference in AUC can be certain and still too small to matter.
 SLIGHT = 0.005
 
@@ -32,27 +29,6 @@ def figures(ranked: pd.DataFrame) -> dict[str, float]:
 def gains(ranked: pd.DataFrame, other: pd.DataFrame, comparisons: int, progress: Progress) -> dict[str, float]:
     auc_columns = columns_of("auc_gain", auc_gain(ranked, other, comparisons, progress))
     return auc_columns | columns_of("captured_gain", captured_gain(ranked, other))
-
-
-def auc_gain(ranked: pd.DataFrame, other: pd.DataFrame, comparisons: int, progress: Progress) -> Estimate:
-    """From the spread of a paired bootstrap of students, widened for so many comparisons (Bonferroni)."""
-    failed, student = ranked["failed"].to_numpy(bool), pd.factorize(ranked["student"])[0]
-    risks = [table["risk"].to_numpy() for table in (ranked, other)]
-    levels = [np.unique(own, return_inverse=True)[1] for own in risks]
-    random, students, drawn = np.random.default_rng(0), student.max() + 1, []
-    for done in range(_RESAMPLES):
-        progress.at(done / _RESAMPLES)
-        times = np.bincount(random.integers(students, size=students), minlength=students)[student]
-        first, second = (_auc(np.bincount(own, times * failed), np.bincount(own, times * ~failed)) for own in levels)
-        drawn.append(first - second)
-    gain = auc(failed, risks[0]) - auc(failed, risks[1])
-    margin = float(ndtri(1 - 0.025 / comparisons) * np.nanstd(drawn, ddof=1))
-    return Estimate(gain, gain - margin, gain + margin)
-
-
-def _auc(failures: np.ndarray, passes: np.ndarray) -> Floats:
-    """From the number of each outcome at each level of risk, lowest first."""
-    return ratio(failures @ (np.cumsum(passes) - passes / 2), failures.sum() * passes.sum())
 
 
 def clear_side(row: Mapping[str, float]) -> int:
