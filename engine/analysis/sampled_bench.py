@@ -14,14 +14,13 @@ from engine.core.language import tr
 from engine.evaluation.ranking import rank
 from engine.evaluation.splits import FOLDS
 from engine.plan import roles
-from engine.plan.method import Method
 from engine.plan.model import Capacity
 
-MOST_ROWS = 40_000
+_MOST_ROWS = 40_000
 _FEWEST_OF_EACH = 500
 
 
-def sampled(bench: Bench, most: int = MOST_ROWS) -> Bench:
+def sampled(bench: Bench, most: int = _MOST_ROWS) -> Bench:
     """About `most` rows, of students chosen by hash; more where one outcome is rare."""
     if isinstance(bench, _Sampled):
         return bench
@@ -30,10 +29,10 @@ def sampled(bench: Bench, most: int = MOST_ROWS) -> Bench:
     return bench if share >= 1 else _Sampled(bench.records, bench.links, bench.sources, bench, share)
 
 
-def fold_seconds(bench: Bench, model: str, method: Method) -> float:
+def fold_seconds(bench: Bench, chosen: Chosen) -> float:
     """Roughly how long a model takes over the five folds of the sample."""
     rows = len(sampled(bench).rows) * (FOLDS - 1) // FOLDS
-    return FOLDS * Chosen(model, method).seconds(bench, rows)
+    return FOLDS * chosen.seconds(bench, rows)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine.analysis.bench import Bench
+from engine.analysis.chosen_model import Chosen
 from engine.analysis.fairness.gaps import ATTRIBUTE, GROUP_COLUMNS, Auditor, gap_sentence, worst
 from engine.analysis.sampled_bench import fold_seconds, sampled
 from engine.analysis.study import Chart, Option, Settings, Study, StudyKind, Table
@@ -118,7 +119,7 @@ def _table(before: pd.DataFrame, after: pd.DataFrame) -> Table:
 
 def seconds(bench: Bench, settings: Settings) -> float:
     fits = 2 if bench.plan.remedy else 1
-    return fits * fold_seconds(bench, bench.plan.model, bench.plan.method)
+    return fits * fold_seconds(bench, Chosen(bench.plan.model, bench.plan.method))
 
 
 STUDY = StudyKind(

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from engine.analysis.bench import Bench
+from engine.analysis.chosen_model import Chosen
 from engine.analysis.fairness.gaps import ATTRIBUTE, gap_sentence
 from engine.analysis.fairness.remedy_parts import parts
 from engine.analysis.fairness.remedy_trials import KEEP, MOST_ROWS, STRENGTHS, Trials, run_trials
@@ -94,7 +95,7 @@ def seconds(bench: Bench, settings: Settings) -> float:
     """The corrections share the plain fit and two smaller ones. The other remedies refit at each strength."""
     names = settings["remedies"]
     fits = 1 + sum(1 if name in _CORRECTIONS else len(STRENGTHS[name]) for name in names)
-    return fits * fold_seconds(sampled(bench, MOST_ROWS), bench.plan.model, bench.plan.method)
+    return fits * fold_seconds(sampled(bench, MOST_ROWS), Chosen(bench.plan.model, bench.plan.method))
 
 
 STUDY = StudyKind(

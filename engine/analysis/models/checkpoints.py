@@ -18,14 +18,13 @@ from engine.analysis.models.gains import (
     ranges,
     shown_figures,
 )
-from engine.analysis.sampled_bench import MOST_ROWS, sampled
+from engine.analysis.sampled_bench import fold_seconds, sampled
 from engine.analysis.study import Chart, Choice, Settings, Study, StudyKind, Table
 from engine.cohorts.records import Records
 from engine.core.arrays import Floats, Ints
 from engine.core.findings import Refusal
 from engine.core.language import later, tr
 from engine.core.progress import Progress
-from engine.evaluation.splits import FOLDS
 from engine.evaluation.validation import validate
 from engine.models.lesson import Model
 from engine.plan import roles
@@ -183,8 +182,8 @@ def _choice(plan: Plan, row: Settings) -> Choice:
 
 
 def _seconds(bench: Bench, settings: Settings) -> float:
-    fit = Chosen.of(bench.plan, settings).seconds(bench, min(len(bench.rows), MOST_ROWS) * (FOLDS - 1) // FOLDS)
-    return len(_points(bench.plan)) * (1 + 2e-5 * len(bench.records.keys) + FOLDS * fit)
+    fits = fold_seconds(bench, Chosen.of(bench.plan, settings))
+    return len(_points(bench.plan)) * (1 + 2e-5 * len(bench.records.keys) + fits)
 
 
 STUDY = StudyKind(

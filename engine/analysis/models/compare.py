@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.analysis.bench import Bench
+from engine.analysis.chosen_model import Chosen
 from engine.analysis.models import compare_figures as figures
 from engine.analysis.models.compare_parts import parts
 from engine.analysis.models.compare_runs import Contender, tried
@@ -34,7 +35,7 @@ _FEWEST_TRIALS = 2
 def _run(bench: Bench, settings: Settings, progress: Progress) -> Study:
     bench = sampled(bench)
     methods, repeats = _methods(bench, settings), settings["repeats"]
-    edges = np.cumsum([0, *(fold_seconds(bench, model, method) for model, method in methods.items())])
+    edges = np.cumsum([0, *(fold_seconds(bench, Chosen(model, method)) for model, method in methods.items())])
     edges *= 0.95 / edges[-1]
     models, refused = [], []
     for (model, method), start, end in zip(methods.items(), edges, edges[1:], strict=False):
@@ -74,8 +75,8 @@ def _trials(bench: Bench, settings: Settings, method: Method) -> int:
 
 
 def _tuning_seconds(bench: Bench, settings: Settings, method: Method) -> float:
-    untuned = replace(method, tune="none")
-    more = sum(fold_seconds(bench, model, method) - fold_seconds(bench, model, untuned) for model in settings["models"])
+    tuned = (Chosen(model, method) for model in settings["models"])
+    more = sum(fold_seconds(bench, own) - fold_seconds(bench, own.but(tune="none")) for own in tuned)
     return float(settings["repeats"] * more)
 
 
@@ -105,7 +106,7 @@ def _choice(bench: Bench, own: Contender, method: Method) -> Choice:
 
 def _seconds(bench: Bench, settings: Settings) -> float:
     bench = sampled(bench)
-    fits = sum(fold_seconds(bench, model, method) for model, method in _methods(bench, settings).items())
+    fits = sum(fold_seconds(bench, Chosen(model, method)) for model, method in _methods(bench, settings).items())
     return float(2 + settings["repeats"] * fits)
 
 

@@ -10,14 +10,13 @@ from engine.analysis.chosen_model import IN_USE, MODEL, Chosen, unlike_the_lists
 from engine.analysis.models.explain_sources import Grouping
 from engine.analysis.models.explain_student import explained, first_by_hash, rows_of, subject_of
 from engine.analysis.models.gains import figures
-from engine.analysis.sampled_bench import MOST_ROWS, sampled
+from engine.analysis.sampled_bench import fold_seconds, sampled
 from engine.analysis.study import Chart, Option, Settings, Study, StudyKind, Table
 from engine.cohorts.features import Feature
 from engine.core.arrays import Floats, Ints
 from engine.core.language import later, tr
 from engine.core.progress import Progress
 from engine.core.text import listing
-from engine.evaluation.splits import FOLDS
 from engine.fairness.remedies import remedied
 from engine.models.lesson import Learn, Lesson, Model
 
@@ -108,8 +107,8 @@ def _shades(values: Floats) -> Floats:
 
 
 def _seconds(bench: Bench, settings: Settings) -> float:
-    chosen, rows = Chosen.of(bench.plan, settings), len(bench.rows)
-    return 3 + FOLDS * chosen.seconds(bench, min(rows, MOST_ROWS) * (FOLDS - 1) // FOLDS) + chosen.seconds(bench, rows)
+    chosen = Chosen.of(bench.plan, settings)
+    return 3 + fold_seconds(bench, chosen) + chosen.seconds(bench, len(bench.rows))
 
 
 STUDY = StudyKind(

@@ -86,8 +86,7 @@ def _conclusions(ranked: pd.DataFrame, model: str) -> Iterator[str]:
 
 
 def _seconds(bench: Bench, settings: Settings) -> float:
-    chosen = Chosen.of(bench.plan, settings)
-    return 1 + fold_seconds(bench, chosen.model, chosen.method)
+    return 1 + fold_seconds(bench, Chosen.of(bench.plan, settings))
 
 
 STUDY = StudyKind(

@@ -9,7 +9,7 @@ from engine.analysis.bench import Bench
 from engine.analysis.chosen_model import MODEL, Chosen, unlike_the_lists
 from engine.analysis.models.gains import SLIGHT, chance_warning, clear_side, columns_of, figures, ranges, shown_figures
 from engine.analysis.models.selection_votes import Votes, filter_name
-from engine.analysis.sampled_bench import sampled
+from engine.analysis.sampled_bench import fold_seconds, sampled
 from engine.analysis.study import Chart, Choice, Option, Settings, Study, StudyKind, Table
 from engine.core.findings import Refusal
 from engine.core.language import later, tr
@@ -125,10 +125,9 @@ def _choice(bench: Bench, chosen: Chosen, row: Settings) -> Choice:
 
 
 def _seconds(bench: Bench, settings: Settings) -> float:
-    chosen = Chosen.of(bench.plan, settings).but(select=_NONE)
-    fit = chosen.seconds(bench, min(len(bench.rows), _MOST_ROWS) * (FOLDS - 1) // FOLDS)
+    fits = fold_seconds(sampled(bench, _MOST_ROWS), Chosen.of(bench.plan, settings).but(select=_NONE))
     # With few features, a fit takes about half as long.
-    return float(1 + settings["repeats"] * FOLDS * (_VOTE_SECONDS + fit * (1 + len(_FILTERS) / 2)))
+    return float(1 + settings["repeats"] * (FOLDS * _VOTE_SECONDS + fits * (1 + len(_FILTERS) / 2)))
 
 
 STUDY = StudyKind(
