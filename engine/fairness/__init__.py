@@ -1,1 +1,1 @@
-"""The audit of a list, group by group."""
+"""The audit of a list, group by group; what of it can be published; and remedies."""

@@ -17,7 +17,7 @@ from engine.models.inputs import Inputs, Matrix
 from engine.models.lesson import Learn, Lesson, Model
 from engine.models.sample import Sample, sample_of
 from engine.plan import roles
-from engine.reading.cells import plain
+from engine.reading import cells
 
 FEWEST_FAILURES = 5
 _MOST_ROWS = 100_000
@@ -54,10 +54,8 @@ def rehearse(learn: Learn, lesson: Lesson, plain: Model, attribute: Attribute, p
     records = lesson.records
     ties = records.keys["tie"].to_numpy()[lesson.training]
     taken = places(np.zeros(len(ties), np.int64), ties) < _MOST_ROWS
-    lesson, attribute = (
-        replace(lesson, training=lesson.training[taken]),
-        replace(attribute, group=attribute.group[taken]),
-    )
+    lesson = replace(lesson, training=lesson.training[taken])
+    attribute = replace(attribute, group=attribute.group[taken])
     sample = sample_of(lesson, _MOST_ROWS)
     if (np.bincount(attribute.group[sample.failed]) >= FEWEST_FAILURES).sum() < 2:
         raise Refusal("remedy-few-failures", attribute=attribute.name, fewest=FEWEST_FAILURES)
@@ -79,7 +77,7 @@ def _cut_offs(records: Records, rows: Ints, scores: Floats) -> tuple[Floats, flo
     capacity = records.plan.capacity
     whole = records.groups(*([] if capacity.by == "all" else [capacity.by]))
     sizes = pd.Series(records.keys["student"].to_numpy()).groupby(whole).nunique()
-    schools = plain(records.keys[roles.SCHOOL].iloc[np.unique(whole, return_index=True)[1]])
+    schools = cells.plain(records.keys[roles.SCHOOL].iloc[np.unique(whole, return_index=True)[1]])
     share = np.array([capacity.places(size, school) / size for size, school in zip(sizes, schools, strict=True)])
     share = share[whole[rows]]
     among = group_numbers(whole[rows])

@@ -71,8 +71,7 @@ def _space(table: Table, rarer: Ints, levels: list[Ints]) -> Floats:
 
 
 def _levels(columns: Floats) -> Ints:
-    """Numbers the distinct rows."""
-    found: Ints = np.unique((columns * np.sqrt(np.arange(columns.shape[1]) + np.pi)).sum(axis=1), return_inverse=True)[
-        1
-    ]
+    """Numbers the distinct rows. Irrational weights give each a sum of its own, and sums sort faster than rows."""
+    sums = (columns * np.sqrt(np.arange(columns.shape[1]) + np.pi)).sum(axis=1)
+    found: Ints = np.unique(sums, return_inverse=True)[1]
     return found
