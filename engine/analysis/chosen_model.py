@@ -7,6 +7,7 @@ from engine.analysis.bench import Bench
 from engine.analysis.study import Option, Settings
 from engine.core.language import later, tr
 from engine.evaluation.splits import MOSTLY_NEW
+from engine.fairness.remedies import remedied
 from engine.models.choice import NAMES, describe, fit_seconds, learning
 from engine.models.lesson import Learn
 from engine.plan.method import LEARNERS, RECOMMENDED, RULE, Method
@@ -23,6 +24,11 @@ MODEL = Option(
 _FEATURES_OF_A_COLUMN = 2
 
 
+def in_use(settings: Settings) -> bool:
+    """Whether the study is of the model that makes the lists. One that offers no choice of model always is."""
+    return bool(settings.get("model", IN_USE) == IN_USE)
+
+
 @dataclass(frozen=True)
 class Chosen:
     model: str
@@ -31,7 +37,7 @@ class Chosen:
     @classmethod
     def of(cls, plan: Plan, settings: Settings) -> Chosen:
         """A model named in the settings has the usual steps, and the plan's years."""
-        if settings["model"] != IN_USE:
+        if not in_use(settings):
             return cls(settings["model"], Method(cohorts=plan.method.cohorts))
         return cls(RECOMMENDED if plan.model == RULE else plan.model, plan.method)
 
@@ -54,11 +60,16 @@ class Chosen:
         return fit_seconds(self.model, self.method, rows, _FEATURES_OF_A_COLUMN * len(bench.records.measures) + 10)
 
 
-def unlike_the_lists(bench: Bench, settings: Settings, remedied: bool = False) -> list[str]:
+def with_remedy(plan: Plan, settings: Settings) -> Learn:
+    """The plan's remedy goes with the model in use, and not with one that is named."""
+    return remedied(Chosen.of(plan, settings).learn, plan.remedy if in_use(settings) else None)
+
+
+def unlike_the_lists(bench: Bench, settings: Settings, has_remedy: bool = False) -> list[str]:
     """How the model that was studied differs from what makes the lists, where the analyst did not ask for that."""
     plan, records = bench.plan, bench.records
-    if plan.model == RULE and settings["model"] == IN_USE:
+    if plan.model == RULE and in_use(settings):
         return [tr("Your lists are made by rule. This study is of the recommended model instead.")]
     if records.year[-1] == 1 and len(records.roster) and bench.links.known[records.roster].mean() > MOSTLY_NEW:
         return [tr("With one past year, a model cannot learn from last year’s marks, and your lists may be by rule.")]
-    return [tr("These figures are without your fairness remedy.")] if plan.remedy and not remedied else []
+    return [tr("These figures are without your fairness remedy.")] if plan.remedy and not has_remedy else []

@@ -38,3 +38,8 @@ def test_nobody_overtakes_a_student_of_their_own_group(rows):
     found = standings(risks / 100, group, counted)
     same = group[:, None] == group
     assert (np.sign(found[:, None] - found) == np.sign(risks[:, None] - risks))[same].all()
+
+
+def test_lists_by_rule_are_not_taken_for_the_model_that_was_studied(tmp_path):
+    found = study(STUDY, bench_for(uneven_plan(tmp_path, uneven_school(students=200), model="rule")))
+    assert "made by rule. This study is of the recommended model" in found.conclusions[0]

@@ -114,3 +114,9 @@ def test_the_surrogate_recovers_a_straight_line():
 
 def test_the_surrogate_owns_up_to_a_poor_fit():
     assert imitated(lambda first, second, third: 1.0 * ((first == 2) ^ (second == -1)))[0].fit < 0.2
+
+
+@pytest.mark.parametrize(("model", "left_out"), [("in-use", False), ("lasso", True)])
+def test_it_says_when_the_remedy_was_left_out(plan, model, left_out):
+    found = study(STUDY, bench_for(replace(plan, model="logistic", remedy=Remedy("reweigh", "sex"))), model=model)
+    assert ("These figures are without your fairness remedy." in found.conclusions) == left_out

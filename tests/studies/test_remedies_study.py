@@ -81,3 +81,11 @@ def test_a_remedy_that_cannot_be_tried_does_not_stop_the_rest(tmp_path):
 def test_a_column_that_is_not_demographic_is_refused(bench):
     with pytest.raises(Refusal, match="maths"):
         study(STUDY, bench, attribute="maths")
+
+
+def test_with_lists_by_rule_the_recommended_model_is_studied_and_offered(tmp_path):
+    bench = bench_for(uneven_plan(tmp_path, uneven_school(students=200), model="rule"))
+    found = study(STUDY, bench, remedies=("drop-proxies",))
+    assert "made by rule. This study is of the recommended model" in found.conclusions[0]
+    assert [choice.plan.model for choice in found.choices] == ["recommended"] * 4
+    assert all(choice.label.startswith("Recommended model (") for choice in found.choices)

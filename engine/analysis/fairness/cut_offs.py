@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine.analysis.bench import Bench
-from engine.analysis.chosen_model import Chosen
+from engine.analysis.chosen_model import Chosen, unlike_the_lists, with_remedy
 from engine.analysis.fairness.gaps import ATTRIBUTE, GROUP_COLUMNS, Auditor, gap_sentence, worst
 from engine.analysis.sampled_bench import fold_seconds, sampled
 from engine.analysis.study import Chart, Option, Settings, Study, StudyKind, Table
@@ -16,8 +16,6 @@ from engine.core.progress import Progress
 from engine.evaluation.metrics import track_record
 from engine.evaluation.paired import captured_gain
 from engine.fairness.groups import Attribute
-from engine.fairness.remedies import remedied
-from engine.models.choice import learning
 
 _FEWEST = 5
 _RATES = {"miss-rate": later("Miss rate"), "selection-rate": later("Selection rate")}
@@ -25,8 +23,8 @@ _RATES = {"miss-rate": later("Miss rate"), "selection-rate": later("Selection ra
 
 def run(bench: Bench, settings: Settings, progress: Progress) -> Study:
     bench = sampled(bench)
-    plan, auditor, rate = bench.plan, Auditor(bench, settings["attribute"]), settings["equalise"]
-    risks = bench.risks(remedied(learning(plan.model, plan.method), plan.remedy), progress.part(0, 0.95))
+    auditor, rate = Auditor(bench, settings["attribute"]), settings["equalise"]
+    risks = bench.risks(with_remedy(bench.plan, settings), progress.part(0, 0.95))
     shared = bench.ranked(risks)
     gaps = auditor.gaps(shared)
     attribute = auditor.chosen(gaps)
@@ -34,6 +32,7 @@ def run(bench: Bench, settings: Settings, progress: Progress) -> Study:
     own = bench.ranked(standings(risks, attribute.group, counted)).assign(risk=risks)
     before, after = _groups(gaps, shared, attribute), _groups(auditor.gaps(own), own, attribute)
     conclusions = (
+        *unlike_the_lists(bench, settings, has_remedy=True),
         tr("This is only a what-if. EduFair never makes a list that treats two students differently by their group."),
         gap_sentence(worst(before)),
         *_effects(shared, own, before, after, rate),
@@ -119,7 +118,7 @@ def _table(before: pd.DataFrame, after: pd.DataFrame) -> Table:
 
 def seconds(bench: Bench, settings: Settings) -> float:
     fits = 2 if bench.plan.remedy else 1
-    return fits * fold_seconds(bench, Chosen(bench.plan.model, bench.plan.method))
+    return fits * fold_seconds(bench, Chosen.of(bench.plan, settings))
 
 
 STUDY = StudyKind(

@@ -39,7 +39,7 @@ def run(bench: Bench, settings: Settings, progress: Progress) -> Study:
     if np.ptp(bench.records.year[bench.rows]):
         conclusions.append(tr("Risks are for a year like the latest, while the failures are those of all the years."))
     return Study(
-        (*conclusions, *unlike_the_lists(bench, settings, remedied=True)),
+        (*conclusions, *unlike_the_lists(bench, settings, has_remedy=True)),
         bench.population,
         (*parts.revealed(told), *parts.gap(gap, shares, apart.drop(columns="z"))),
     )

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from engine.analysis.bench import Bench
-from engine.analysis.chosen_model import Chosen
+from engine.analysis.chosen_model import Chosen, unlike_the_lists
 from engine.analysis.fairness.gaps import ATTRIBUTE, gap_sentence
 from engine.analysis.fairness.remedy_parts import parts
 from engine.analysis.fairness.remedy_trials import KEEP, MOST_ROWS, STRENGTHS, Trials, run_trials
@@ -15,6 +15,7 @@ from engine.analysis.study import Choice, Option, Settings, Study, StudyKind
 from engine.core.language import later, tr
 from engine.core.progress import Progress
 from engine.fairness.remedies import NAMES, describe
+from engine.plan.model import Plan
 
 _CORRECTIONS = ("reductions", "adversarial")
 
@@ -24,8 +25,9 @@ def run(bench: Bench, settings: Settings, progress: Progress) -> Study:
     trials = run_trials(bench, settings["attribute"], settings["remedies"], progress)
     advised = trials.best.name if trials.focus["supported"] and trials.best is not None else 0
     points = sorted(trials.points.iterrows(), key=lambda row: row[0] != advised)
-    choices = tuple(_choice(bench, trials, point) for _, point in points)
-    return Study(tuple(_conclusions(trials)), bench.population, parts(trials), choices)
+    choices = tuple(_choice(bench.plan, Chosen.of(bench.plan, settings), trials, point) for _, point in points)
+    conclusions = (*unlike_the_lists(bench, settings, has_remedy=True), *_conclusions(trials))
+    return Study(conclusions, bench.population, parts(trials), choices)
 
 
 def _conclusions(trials: Trials) -> Iterator[str]:
@@ -82,20 +84,24 @@ def _label(trials: Trials, point: pd.Series) -> str:
     return describe(remedy) if remedy else tr("No remedy")
 
 
-def _choice(bench: Bench, trials: Trials, point: pd.Series) -> Choice:
+def _choice(plan: Plan, chosen: Chosen, trials: Trials, point: pd.Series) -> Choice:
+    """A rule takes no remedy. Adopting a point then changes the model too, so its label names the model."""
+    label = _label(trials, point)
+    if chosen.model != plan.model:
+        label = tr("{model} ({steps})", model=chosen.name, steps=label)
     summary = tr(
         "Finds {captured:.1%} of failures, with a gap of {gap:.0f} points in miss rate.",
         captured=point["captured_response"],
         gap=100 * point["gap"],
     )
-    return Choice(_label(trials, point), summary, replace(bench.plan, remedy=trials.remedy(point)))
+    return Choice(label, summary, replace(chosen.adopted(plan), remedy=trials.remedy(point)))
 
 
 def seconds(bench: Bench, settings: Settings) -> float:
     """The corrections share the plain fit and two smaller ones. The other remedies refit at each strength."""
     names = settings["remedies"]
     fits = 1 + sum(1 if name in _CORRECTIONS else len(STRENGTHS[name]) for name in names)
-    return fits * fold_seconds(sampled(bench, MOST_ROWS), Chosen(bench.plan.model, bench.plan.method))
+    return fits * fold_seconds(sampled(bench, MOST_ROWS), Chosen.of(bench.plan, settings))
 
 
 STUDY = StudyKind(

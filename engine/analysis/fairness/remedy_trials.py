@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from engine.analysis.bench import Bench
+from engine.analysis.chosen_model import Chosen
 from engine.analysis.fairness.gaps import Auditor, worst
 from engine.analysis.fairness.remedy_intervals import Resamples
 from engine.core.arrays import Flags, Floats
@@ -15,7 +16,6 @@ from engine.core.findings import Refusal
 from engine.core.progress import Progress
 from engine.fairness.groups import Attribute
 from engine.fairness.remedies import Mender
-from engine.models.choice import learning
 from engine.models.lesson import Lesson, Model
 from engine.plan.method import Remedy
 
@@ -79,7 +79,7 @@ class _Folds:
     """Keeps each fold's plain model, and what its remedies have in common."""
 
     def __init__(self, bench: Bench, progress: Progress) -> None:
-        self._bench, self._learn = bench, learning(bench.plan.model, bench.plan.method)
+        self._bench, self._learn = bench, Chosen.of(bench.plan, {}).learn
         self._plain: dict[int, Model] = {}
         self._menders: dict[int, Mender] = {}
         self.plain = bench.risks(self._learn_plain, progress)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine.analysis.bench import Bench
-from engine.analysis.chosen_model import IN_USE, MODEL, Chosen, unlike_the_lists
+from engine.analysis.chosen_model import MODEL, Chosen, in_use, unlike_the_lists, with_remedy
 from engine.analysis.models.explain_sources import Grouping
 from engine.analysis.models.explain_student import explained, first_by_hash, rows_of, subject_of
 from engine.analysis.models.gains import figures
@@ -17,7 +17,6 @@ from engine.core.arrays import Floats, Ints
 from engine.core.language import later, tr
 from engine.core.progress import Progress
 from engine.core.text import listing
-from engine.fairness.remedies import remedied
 from engine.models.lesson import Learn, Lesson, Model
 
 _IN_FOLD = 100
@@ -25,8 +24,7 @@ _MOST_ROWS_DRAWN = 12
 
 
 def _run(bench: Bench, settings: Settings, progress: Progress) -> Study:
-    chosen, in_use = Chosen.of(bench.plan, settings), settings["model"] == IN_USE
-    learn, some = remedied(chosen.learn, bench.plan.remedy if in_use else None), sampled(bench)
+    chosen, learn, some = Chosen.of(bench.plan, settings), with_remedy(bench.plan, settings), sampled(bench)
     asked = rows_of(bench, settings["student"]) if settings["student"] else bench.records.roster
     risks, dots = _out_of_fold(some, learn, progress.part(0, 0.7))
     candidates = asked if len(asked) else some.rows[[risks.argmax()]]
@@ -36,7 +34,7 @@ def _run(bench: Bench, settings: Settings, progress: Progress) -> Study:
         *_of_all(importance, chosen, figures(some.ranked(risks))),
         *student.conclusions(),
         tr("These show what the model uses, which need not be what makes a student fail."),
-        *unlike_the_lists(bench, settings, remedied=True),
+        *unlike_the_lists(bench, settings, has_remedy=in_use(settings)),
     )
     sample = tr("The summary is of {rows:,} of them, taken at random.", rows=rows)
     population = f"{some.population} {sample}" if rows < len(some.rows) else some.population

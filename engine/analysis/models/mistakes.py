@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from engine.analysis.bench import Bench
-from engine.analysis.chosen_model import IN_USE, MODEL, Chosen, unlike_the_lists
+from engine.analysis.chosen_model import MODEL, Chosen, in_use, unlike_the_lists, with_remedy
 from engine.analysis.models.mistake_inputs import gaps_chart, inputs_table
 from engine.analysis.sampled_bench import fold_seconds, sampled
 from engine.analysis.study import Settings, Study, StudyKind, Table
@@ -13,22 +13,20 @@ from engine.core.language import later, tr
 from engine.core.progress import Progress
 from engine.evaluation.cut_offs import confusion
 from engine.evaluation.ranking import VENTILES
-from engine.fairness.remedies import remedied
 from engine.fairness.tallies import FALSE_ALARM, MISSED, states
 from engine.plan import roles
 
 
 def _run(bench: Bench, settings: Settings, progress: Progress) -> Study:
     bench = sampled(bench)
-    chosen, in_use = Chosen.of(bench.plan, settings), settings["model"] == IN_USE
-    learn = remedied(chosen.learn, bench.plan.remedy if in_use else None)
+    chosen, learn = Chosen.of(bench.plan, settings), with_remedy(bench.plan, settings)
     ranked = bench.ranked(bench.risks(learn, progress.part(0, 0.95)))
     state = states(ranked)
     inputs = inputs_table(bench, state)
     missed = _students(bench, ranked[state == MISSED].sort_values(["risk", "tie"]))
     false_alarms = _students(bench, ranked[state == FALSE_ALARM].sort_values(["risk", "tie"], ascending=False))
     return Study(
-        (*unlike_the_lists(bench, settings, in_use), *_conclusions(ranked, chosen.name)),
+        (*unlike_the_lists(bench, settings, has_remedy=in_use(settings)), *_conclusions(ranked, chosen.name)),
         bench.population,
         (
             gaps_chart(inputs.data),
