@@ -65,3 +65,11 @@ def test_the_bootstrap_agrees_with_delong_and_counts_students(rows_each):
     assert gain.value == pytest.approx(alone.value - 0.5)
     assert gain.high - gain.low == pytest.approx(alone.high - alone.low, rel=0.1)
     assert auc_gain(ranked, ranked, 1, SILENT).high == 0
+
+
+def test_a_gain_too_slight_for_a_verdict_is_not_offered_first(tmp_path, monkeypatch):
+    monkeypatch.setattr("engine.analysis.models.gains.SLIGHT", 1)
+    found = study(STUDY, bench_for(plan_for(tmp_path, changed_school(), roster=False)), model="logistic")
+    assert table(found, "cohorts")["auc_gain_low"][0] > 0
+    assert "no clear gain" in found.conclusions[0]
+    assert found.choices[0].plan.method.cohorts == 0

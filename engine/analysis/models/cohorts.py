@@ -42,8 +42,7 @@ def _run(bench: Bench, settings: Settings, progress: Progress) -> Study:
         failures=int(bench.records.failed[tested].sum()),
     )
     conclusions = (*chance_warning(table), *_verdicts(table), *unlike_the_lists(bench, settings))
-    advised = sorted(table.to_dict("records"), key=lambda row: (not row["auc_gain_low"] > 0, row["cohorts"] != _ALL))
-    choices = (_choice(bench, chosen, row) for row in advised)
+    choices = (_choice(bench, chosen, row) for row in sorted(table.to_dict("records"), key=_preference))
     return Study(conclusions, population, tuple(_parts(table, chosen)), tuple(choices))
 
 
@@ -111,6 +110,11 @@ def _parts(table: pd.DataFrame, chosen: Chosen) -> Iterator[Table | Chart]:
     data = ranges(table, "learned_from", "auc")
     yield Chart("auc", tr("Accuracy on the tested year"), "ranges", data, tr("AUC, with its 95% interval"))
     yield captured_chart(table, "learned_from")
+
+
+def _preference(row: Settings) -> tuple[float, bool]:
+    """As the verdict advises: the clear gains, the largest first, and then all years."""
+    return -row["auc_gain"] if clear_side(row) > 0 else 0, row["cohorts"] != _ALL
 
 
 def _choice(bench: Bench, chosen: Chosen, row: Settings) -> Choice:
