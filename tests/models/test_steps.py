@@ -20,8 +20,9 @@ from engine.models.pipeline.catalogue import CATALOGUE
 from engine.models.pipeline.coding import Coding
 from engine.models.pipeline.imputing import ChainedEquations
 from engine.models.pipeline.rebalancing import rebalanced, without_tomek_links
-from engine.models.pipeline.shapley import sampled_shapley
+from engine.models.pipeline.shapley import Explainer, sampled_shapley
 from engine.models.pipeline.smooth import SupportVectors
+from engine.models.pipeline.table import Fitted
 from engine.models.pipeline.tuning import best_f1, search
 from engine.plan.method import LEARNERS, STEPS, Method
 from tests.forecast.school import plan_for, school
@@ -201,3 +202,21 @@ def test_sampled_shapley_values_agree_with_enumeration(score, copies, within):
     exact = np.array([enumerated(score, row, typical, owners) for row in values])
     assert parts[:, :-1] == pytest.approx(exact, abs=within)
     assert parts.sum(axis=1) == pytest.approx(score(values))
+
+
+class Slow(Fitted):
+    slow, scored = True, 0
+
+    def scores(self, x):
+        self.scored += len(x)
+        return x[:, 0] * x[:, 3] + x[:, 1] - x[:, 2] + np.abs(x[:, 4])
+
+
+def test_a_slow_learner_is_explained_closely_from_few_scores():
+    real, owners = np.random.default_rng(0).normal(size=(1000, 5)), np.array([0, 1, 1, 2, 3])
+    learner = Slow()
+    parts = Explainer(learner, real, owners, SILENT).parts(real, len(real))
+    assert learner.scored < 20 * len(real)
+    exact = np.array([enumerated(learner.scores, row, real, owners) for row in real[:30]])
+    assert np.abs(parts[:30, :-1] - exact).sum() < 0.1 * np.abs(exact).sum()
+    assert parts.sum(axis=1) == pytest.approx(learner.scores(real))

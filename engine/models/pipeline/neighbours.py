@@ -31,6 +31,8 @@ def nearest(among: Floats, rows: Floats | None, count: int, progress: Progress) 
 class Neighbours(Fitted):
     """Nearer students have more say, and one more vote goes to the usual rate."""
 
+    slow = True
+
     def __init__(self, table: Table, settings: Settings, progress: Progress) -> None:
         self._table, self._progress = table, progress
         self._count = min(int(settings["neighbours"]), len(table.failed) - 1)

@@ -16,6 +16,7 @@ _MOST_REAL = 5000
 _AT_ONCE = 10_000
 _DRAWS = 500
 _TYPICAL_FOR_CURVES = 48
+_STAND_INS = 3
 _QUANTILES = (0, 0.01, 0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99, 1)
 
 
@@ -38,6 +39,13 @@ def sampled_shapley(score: Callable[[Floats], Floats], values: Floats, typical: 
     return np.column_stack([parts / (2 * len(typical)), np.full(len(values), starts.mean())])
 
 
+def _adding_up(parts: Floats, scores: Floats) -> Floats:
+    """What the parts miss of each score is spread over them by their size. The last column stays as it is."""
+    sizes = np.abs(parts[:, :-1]) + 1e-12
+    missing = sizes * ((scores - parts.sum(axis=1)) / sizes.sum(axis=1))[:, None]
+    return np.column_stack([parts[:, :-1] + missing, parts[:, -1]])
+
+
 class Explainer:
     """`real` are training rows as they were before any rebalancing."""
 
@@ -51,6 +59,8 @@ class Explainer:
         if asked <= MOST_EXPLAINED_IN_FULL:
             if (exact := self._fitted.exact_parts(values)) is not None:
                 return self._gathered(exact)
+            if self._fitted.slow:
+                return self._from_both_ends(values)
             affordable = _MOST_SCORES // (2 * asked * len(self._features))
             return self._sampled(values, min(max(affordable, _FEWEST_TYPICAL), _MOST_TYPICAL))
         quick = self._fitted.quick_parts(values)
@@ -68,14 +78,31 @@ class Explainer:
         batches = np.array_split(values, -(-len(values) // max(_AT_ONCE // len(self._features), 1)))
         return np.concatenate([sampled_shapley(self._score, batch, typical, self._owners) for batch in batches])
 
+    def _from_both_ends(self, values: Floats) -> Floats:
+        """The mean of what a feature adds as the first to be known, by its curve, and as the last.
+
+        Where features act alone or in pairs, that mean is the Shapley value. For the second half, a few training rows,
+        spread along the feature's curve, stand in for the student's own value.
+        """
+        scores, parts, real = self._score(values), self._heights(values), self._heights(self._real)
+        places = (2 * np.arange(_STAND_INS) + 1) * len(real) // (2 * _STAND_INS)
+        for feature, columns in enumerate(self._features):
+            stand_ins = np.argsort(real[:, feature], kind="stable")[places]
+            changed = np.tile(values, (_STAND_INS, 1))
+            changed[:, columns] = np.repeat(self._real[np.ix_(stand_ins, columns)], len(values), axis=0)
+            # So few stand-ins are not quite average, and the curve says by how much.
+            without = self._score(changed).reshape(_STAND_INS, -1).mean(axis=0) - real[stand_ins, feature].mean()
+            parts[:, feature] = (parts[:, feature] + scores - without) / 2
+        return _adding_up(parts, scores)
+
     def _by_curves(self, values: Floats) -> Floats:
-        """Each column's part from its own curve. What the curves miss of a score is spread over them by their size."""
+        return _adding_up(self._heights(values), self._score(values))
+
+    def _heights(self, values: Floats) -> Floats:
+        """Each feature's part from its columns' own curves, then the mean score."""
         curves, usual = self._curves
         heights = [np.interp(column, *curve) for column, curve in zip(values.T, curves, strict=True)]
-        parts = self._gathered(np.column_stack([*heights, np.full(len(values), usual)]))
-        sizes = np.abs(parts[:, :-1]) + 1e-12
-        parts[:, :-1] += sizes * ((self._score(values) - parts.sum(axis=1)) / sizes.sum(axis=1))[:, None]
-        return parts
+        return self._gathered(np.column_stack([*heights, np.full(len(values), usual)]))
 
     @cached_property
     def _curves(self) -> tuple[list[tuple[Floats, Floats]], float]:

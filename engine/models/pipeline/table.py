@@ -39,6 +39,9 @@ class Table:
 
 
 class Fitted(ABC):
+    # Whether a score costs so much that sampling Shapley values would dwarf the rest of a run.
+    slow = False
+
     @abstractmethod
     def scores(self, values: Floats) -> Floats:
         """Roughly the log-odds of failing."""
