@@ -1,6 +1,6 @@
 """The ground that all studies share: the same students, the same folds and the same validation loop."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +8,7 @@ import pandas as pd
 
 from engine.cohorts.features import Features, build_features
 from engine.cohorts.links import Links
+from engine.cohorts.measures import MEAN
 from engine.cohorts.records import Records
 from engine.core.arrays import Flags, Floats, Ints
 from engine.core.findings import Refusal
@@ -19,7 +20,7 @@ from engine.evaluation.splits import FEWEST, Scheme, choose_scheme, cross_valida
 from engine.evaluation.validation import validate
 from engine.guards.screening import screened
 from engine.models.lesson import Learn, Lesson
-from engine.plan.model import Capacity, Plan
+from engine.plan.model import NUMBER, Capacity, Plan
 from engine.reading.sources import Sources
 from engine.results.assembly import students_table
 
@@ -58,6 +59,13 @@ class Bench:
         return failed
 
     @property
+    def marks(self) -> list[str]:
+        """The year-end measures that are numbers, and so could be predicted as a mark."""
+        records = self.records
+        numbers = (name for name in records.known_later if records.columns[name].kind == NUMBER)
+        return [name for name in numbers if records.measures[name].summary in (None, MEAN)]
+
+    @property
     def population(self) -> str:
         return tr(
             "{rows:,} past records from {years}, of which {failures:,} are failures. "
@@ -78,10 +86,9 @@ class Bench:
         """An out-of-fold risk for each of `rows`."""
         return validate(self.scheme(repeat), lambda *given: learn(self.lesson(*given[:2]), given[2]), progress)[1]
 
-    def ranked(self, risks: Floats, share: float | None = None) -> pd.DataFrame:
-        """`rows` with `failed`, `risk`, `rank`, `ventile` and `listed`, at the plan's capacity or the given share."""
-        capacity = self.capacity if share is None else replace(self.plan.capacity, amount=share)
-        return rank(self._students.assign(risk=risks), capacity)
+    def ranked(self, risks: Floats) -> pd.DataFrame:
+        """`rows` with `failed`, `risk`, `rank`, `ventile` and `listed`, at the plan's capacity."""
+        return rank(self._students.assign(risk=risks), self.capacity)
 
     @cached_property
     def _students(self) -> pd.DataFrame:
