@@ -66,7 +66,7 @@ def _run_and_save(
         with project.saving():
             saved = project.add_run(results, project.add_import(plan, sources, step), progress=step)
             results = decided(results, project.decisions(saved.school_year))
-            with project.recording("export", saved):
+            with project.recording("export", saved, sheets=output["pdf"] and results.roster is not None):
                 engine.write_results(results, progress=progress.part(0.7, 1, tr("Writing the results")), **output)
     where = tr(
         "Saved in {out}, and as run {run} in {project}", out=output["folder"], run=saved.number, project=project_file
@@ -81,7 +81,7 @@ def export(project_file: Path, number: int | None, progress: Progress, **output:
         saved = project.run(number)
         results = project.results(saved, progress.part(0, 0.1, tr("Opening the project")))
         results = decided(results, project.decisions(saved.school_year))
-        with project.recording("export", saved):
+        with project.recording("export", saved, sheets=output["pdf"] and results.roster is not None):
             engine.write_results(results, progress=progress.part(0.1, 1, tr("Writing the results")), **output)
     where = tr("Run {run} is saved in {out}", run=saved.number, out=output["folder"])
     return with_warnings(project, summary(results), where)

@@ -203,14 +203,20 @@ class Session(QObject):
         assert project
         return self._runner.start(lambda progress: work(project, progress), done, failed, progressed)
 
-    def recording(self, action: Action, count: int | None = None) -> AbstractContextManager[None]:
+    def recording(self, action: Action, count: int | None = None, sheets: bool = False) -> AbstractContextManager[None]:
         """Put this round a print or export, inside its job. The lists are saved first, and it is logged if it ends."""
-        return self._recorded(self.project, self.lists, action, count) if self.project and self.lists else nullcontext()
+        return (
+            self._recorded(self.project, self.lists, action, count, sheets)
+            if self.project and self.lists
+            else nullcontext()
+        )
 
     @contextmanager
-    def _recorded(self, project: Project, lists: Lists, action: Action, count: int | None) -> Iterator[None]:
+    def _recorded(
+        self, project: Project, lists: Lists, action: Action, count: int | None, sheets: bool
+    ) -> Iterator[None]:
         try:
-            with project.recording(action, lists.save(project), count):
+            with project.recording(action, lists.save(project), count, sheets):
                 yield
         finally:
             self.written.emit()

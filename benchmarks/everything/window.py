@@ -94,7 +94,7 @@ class Clicks:
         study = self.window.results.analysis.view
         self._do(study.run.click)
         if not study.findings:
-            raise Problem(study.estimate.text())
+            raise Problem(self.window.results.analysis.activity.banner.text())
 
     def _save(self, button: QAbstractButton, name: str) -> None:
         path: Path = self.plan.history[0].with_name(name)

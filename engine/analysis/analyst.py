@@ -5,15 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from threadpoolctl import threadpool_limits
-
 from engine.analysis.bench import Bench
 from engine.analysis.catalogue import kind_of
 from engine.analysis.settings import FROM_DATA, check_analysis, fitted, offered, settled
 from engine.analysis.study import Choice, Settings, Study, StudyKind
 from engine.core.language import tr
 from engine.core.progress import SILENT, Progress
-from engine.models.learners import LARGE
+from engine.core.threads import no_library_threads
 from engine.plan.model import Plan
 from engine.reading.sources import Sources, read_sources
 
@@ -53,7 +51,7 @@ class Analyst:
 
     def study(self, name: str, /, progress: Progress = SILENT, **given: object) -> Finished:
         kind, settings = kind_of(name), self.settings(name, **given)
-        with threadpool_limits(None if len(self._bench.rows) > LARGE else 1), warnings.catch_warnings():
+        with no_library_threads(), warnings.catch_warnings():
             warnings.simplefilter("ignore")
             found = kind.run(self._bench, settings, progress.part(0, 1, tr(kind.title)))
         choices = tuple(map(self._before_guards, found.choices))

@@ -31,8 +31,8 @@ _TREES = {
     "disable_default_eval_metric": True,
 }
 _STEP, _PATIENCE, _MOST_ROUNDS = 10, 3, 400
-LARGE = 20_000
-_STEPS_OVER = ((50_000, 0.2), (LARGE, 0.1), (0, 0.05))
+_LARGE = 20_000
+_STEPS_OVER = ((50_000, 0.2), (_LARGE, 0.1), (0, 0.05))
 
 
 class Linear:
@@ -41,7 +41,7 @@ class Linear:
     def __init__(self, table: Floats, sample: Sample, progress: Progress) -> None:
         failed, shift, splits = sample.failed, sample.shift, sample.splits
         # Scaled up, the shift all but escapes the penalty.
-        whole = np.column_stack([table, (shift * _SHIFT_SCALE).astype(np.float32 if len(failed) > LARGE else float)])
+        whole = np.column_stack([table, (shift * _SHIFT_SCALE).astype(np.float32 if len(failed) > _LARGE else float)])
         models = [LogisticRegression(solver="newton-cholesky", warm_start=True, tol=1e-4) for _ in splits]
         least = np.inf
         # Lighter rows are a heavier penalty. The penalty's own parameter is named differently from version to version.

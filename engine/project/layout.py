@@ -1,4 +1,4 @@
-"""Format 1 of the project file, which every later release must open. `docs/project.md` describes it.
+"""Format 1 of the project file, which every later release must open. `docs/architecture.md` describes it.
 
 The first page is not encrypted, and holds nothing but these definitions and the key slot. They must fit on it.
 """

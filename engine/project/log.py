@@ -16,6 +16,7 @@ ACTIONS = {
     "places": later("Run {run} saved: each school was given its places. Students listed: {count:,}."),
     "print": later("Run {run} printed. Documents: {count:,}."),
     "export": later("Run {run} exported."),
+    "sheets": later("Every teacher’s sheet of run {run} has been issued."),
     "add": later("A student was added to the list for {school_year}."),
     "remove": later("A student was taken off the list for {school_year}."),
     "undo": later("A student’s place on the list for {school_year} was left to the ranking again."),

@@ -33,7 +33,7 @@ class Project:
     def __init__(self, opened: Database) -> None:
         self.path = opened.path
         self._database = opened
-        self._changed = self._backup_failed = self._erasing = False
+        self._changed = self._backup_failed = self._old_slots = self._erasing = False
         try:
             self._backups = Backups(opened)
             self._finish()
@@ -72,7 +72,7 @@ class Project:
     @property
     def warnings(self) -> list[Finding]:
         """What is amiss, although every change is saved."""
-        amiss = {"no-backup": self._backup_failed, "erase-unfinished": self._erasing}
+        amiss = {"no-backup": self._backup_failed, "old-passphrase": self._old_slots, "erase-unfinished": self._erasing}
         return [Finding(code, values=layout.refusal(code, self.path).values) for code, so in amiss.items() if so]
 
     @contextmanager
@@ -178,10 +178,17 @@ class Project:
             ]
 
     @contextmanager
-    def recording(self, action: Literal["print", "export"], run: Run, count: int | None = None) -> Iterator[None]:
-        """Put this round a print or export. It is logged if it succeeds, and not begun if the file is read-only."""
+    def recording(
+        self, action: Literal["print", "export"], run: Run, count: int | None = None, sheets: bool = False
+    ) -> Iterator[None]:
+        """Put this round a print or export. It is logged if it succeeds, and not begun if the file is read-only.
+
+        `sheets` says that it brings every teacher's sheet up to date.
+        """
         with self._database.transaction():
             log.write(self._database, action, run.number, run.school_year, count)
+            if sheets:
+                log.write(self._database, "sheets", run.number, run.school_year)
             yield
 
     def log(self) -> list[log.Entry]:
@@ -220,7 +227,7 @@ class Project:
     def _finish(self) -> None:
         """What no transaction can hold is marked in one, so that after a kill or a full disk it is taken up again."""
         ((erasing, slot),) = self._database.rows("SELECT erasing, slot_for_backups FROM project")
-        self._erasing = bool(erasing)
+        self._erasing, self._old_slots = bool(erasing), bool(slot)
         with suppress(OSError, Refusal):
             if erasing:
                 self._backups.delete_all()
@@ -230,7 +237,7 @@ class Project:
                 self._backups.set_slot(str(slot))
             if erasing or slot:
                 self._database.rows("UPDATE project SET erasing = 0, slot_for_backups = NULL")
-                self._erasing, self._changed = False, True
+                self._erasing, self._old_slots, self._changed = False, False, True
 
     def _back_up(self) -> None:
         if self._changed and not self._erasing:

@@ -61,10 +61,13 @@ def followed(project: Project, run: Run, part: str = "before") -> Run | None:
 
 
 def last_printed(project: Project, run: Run) -> Run | None:
-    """The year's latest earlier list that teachers may hold. There may be no printing between two steps."""
-    issued = {entry.run for entry in project.log() if entry.action in ("print", "export")}
+    """The year's earlier list that teachers may hold: the last whose sheets were all issued, else the first to be
+    printed or exported at all. There may be no printing between two steps."""
     earlier = [own for own in all_lists(project) if own.school_year == run.school_year and own.number < run.number]
-    return next((own for own in reversed(earlier) if own.number in issued), None)
+    logged = {(entry.action, entry.run) for entry in project.log()}
+    whole = [own for own in earlier if ("sheets", own.number) in logged]
+    in_part = [own for own in earlier if {("print", own.number), ("export", own.number)} & logged]
+    return next(iter(whole[-1:] or in_part), None)
 
 
 def opened(project: Project, run: Run, answers: Sequence[Answer], progress: Progress) -> tuple[Results, Imported]:

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pandas as pd
+
 from engine.core.findings import Refusal
 from engine.core.language import tr
 from engine.core.progress import SILENT, Progress
@@ -39,12 +41,20 @@ def read_places(path: Path) -> Capacity:
     names, numbers = table.cells.columns
     if guess_kind(table.column(numbers)) != NUMBER:
         names, numbers = numbers, names
-    written, places = plain(table.column(names)), typed([table], numbers, NUMBER).values.set_axis(table.cells.index)
+    written, places = plain(table.column(names)), _counts(table, numbers).set_axis(table.cells.index)
     percent = plain(table.column(numbers)).str.contains("%")
     if (odd := (written == "") | percent | ~((places >= 0) & (places % 1 == 0))).any():
         raise Refusal("places-line", file=table.name, line=int(odd.idxmax()))
     check_once(written)
     return Capacity(by=roles.SCHOOL, schools=dict(zip(written, map(int, places), strict=True)))
+
+
+def _counts(table: Table, column: str) -> pd.Series:
+    """Places are whole numbers, so beside a plain 40, the mark in 1,250 or 1.250 can only part thousands."""
+    texts = plain(table.column(column))
+    if texts.str.isdecimal().any() and texts.str.fullmatch(r"\d+|[1-9]\d{0,2}[.,]\d{3}").all():
+        return texts.str.replace(r"[.,]", "", regex=True).astype(float)
+    return typed([table], column, NUMBER).values
 
 
 def _table(path: Path) -> Table:

@@ -63,7 +63,7 @@ def write_story(project: Project, run: Run, folder: Path, pdf: bool = True, prog
     if not (told := story(project, run, progress.part(0, 0.1))):
         raise layout.refusal("year-no-step", project.path, run=run.number)
     results, step = told.results, progress.part(0.1, 1, tr("Writing the results"))
-    with project.recording("export", run), staged(Path(folder)) as stage:
+    with project.recording("export", run, sheets=pdf and run.kind != YEAR_END), staged(Path(folder)) as stage:
         if run.kind == lists.NEXT_YEAR:
             write_results(results, stage, pdf, step)
         elif run.kind != YEAR_END and results.roster is not None:

@@ -173,3 +173,18 @@ def test_small_ids_are_right_when_the_names_agree_though_students_stay_in_their_
     same = {"id": range(1, 241), "name": school()[0]["name"]}
     results = run(tmp_path, [table.assign(**same) for table in school()], model="rule")
     assert [year.linked for year in results.forecast.years] == [0, 240, 240, 240]
+
+
+@pytest.mark.parametrize("year_column", [True, False])
+@pytest.mark.parametrize("named_for_its_end", [True, False])
+def test_a_side_tables_span_is_not_taken_for_the_wrong_plain_year(tmp_path, named_for_its_end, year_column):
+    tables = school()
+    side = pd.concat(tables[:-1])[["id", "year", "absences"]]
+    side["year"] = [f"{first}/{first + 1}" for first in side["year"] - named_for_its_end]
+    main = [table.drop(columns=["absences", *["year"] * (not year_column)]) for table in tables]
+    plan = with_side(plan_for(tmp_path, main), side, {"absences": "year-end", "year": "year"})
+    if named_for_its_end:
+        with pytest.raises(Refusal, match=r"“2021/2022”, which was taken to be “2021”.* fit “2022” better"):
+            records_for(plan)
+    else:
+        assert all(not account.set_aside for account in records_for(plan).ledger)

@@ -11,7 +11,7 @@ import pytest
 import engine
 from benchmarks import kills
 from engine.project import layout
-from engine.project.backups import Backup, backups_of, thinned
+from engine.project.backups import Backup, Backups, backups_of, thinned
 from engine.project.database import needs_passphrase
 from engine.project.keys import Secret, slots_in
 from engine.project.project import Project
@@ -186,6 +186,18 @@ def test_a_failed_backup_is_a_warning_and_loses_nothing(project, path):
     project.decide(Decision("2023", "00200", notes="saved"))
     assert [warning.code for warning in project.warnings] == ["no-backup"] and project.decisions("2023")
     assert "school.edufair-backups" in str(project.warnings[0])
+
+
+def test_backups_that_keep_the_old_passphrase_are_owned_up_to(project, monkeypatch):
+    def read_only(self, slot):
+        raise PermissionError
+
+    with monkeypatch.context() as locked:
+        locked.setattr(Backups, "set_slot", read_only)
+        project.change_passphrase("another long passphrase")
+    assert [warning.code for warning in project.warnings] == ["old-passphrase"]
+    project.decide(Decision("2023", "00200", notes="saved"))
+    assert project.warnings == []
 
 
 def test_backups_thin_out_with_age():

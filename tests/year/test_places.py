@@ -81,3 +81,11 @@ def test_the_plan_file_holds_places(tmp_path):
     (tmp_path / "plan.toml").write_text(engine.plan_text(plan, tmp_path), "utf-8")
     assert engine.load_plan(tmp_path / "plan.toml").capacity == plan.capacity
     assert refusal(engine.run, plan) == "places-missing"
+
+
+@pytest.mark.parametrize("many", ['"1,250"', "1.250", "1250"])
+def test_thousands_of_places_are_read_beside_a_plain_number(tmp_path, many):
+    assert read_places(written(tmp_path, f"School,Places\nHill,{many}\nVale,40\n")).schools == {
+        "Hill": 1250,
+        "Vale": 40,
+    }

@@ -8,7 +8,7 @@ from engine.reports.phrases import stamps
 from engine.reports.reasons import reason_texts
 from engine.reports.sheets import REASONS
 from engine.results.decisions import Decision, decided
-from engine.year.stories import story
+from engine.year.stories import story, write_story
 from engine.year.update import update_roster
 from tests.project.conftest import refusal
 from tests.year.office import TEACHERS, Office, Project, issue, plan_in, roster
@@ -69,6 +69,16 @@ def test_only_changed_sheets_are_printed_again_and_a_leaver_who_returns_has_thei
     update_roster(project, office.file(roster(2023)))
     pd.testing.assert_frame_equal(office.roster()[KEPT], before[KEPT])
     assert story(project, update_roster(project, office.file(roster(2023)))).reprint == ()
+
+
+def test_exporting_a_step_without_its_sheets_leaves_them_to_print(office, tmp_path):
+    project, before = office.project, office.roster()
+    with project.recording("print", project.run(), sheets=True):
+        leaver = before.index[before["listed"]][0]
+    fewer = office.file(roster(2023)[roster(2023)["id"] != leaver])
+    write_story(project, update_roster(project, fewer), tmp_path / "tables", pdf=False)
+    assert len(write_story(project, update_roster(project, fewer), tmp_path / "sheets").reprint) == 1
+    assert story(project, update_roster(project, fewer)).reprint == ()
 
 
 def test_new_teaching_groups_send_the_sheets_to_the_new_teacher(office):

@@ -25,7 +25,10 @@ class _NotIssued(Exception):
 
 
 class Output(QWidget):
-    """With a session, the lists are kept in its project before anything is printed or saved, and that is logged."""
+    """With a session, the lists are kept in its project before anything is printed or saved, and that is logged.
+
+    `sheets` says that what is issued brings every teacher's sheet up to date.
+    """
 
     busy_changed = Signal()
 
@@ -59,34 +62,37 @@ class Output(QWidget):
     def busy(self) -> bool:
         return self._job is not None
 
-    def print(self, name: str, paper: str, parts: Sequence[Callable[[], bytes]], documents: int = 1) -> None:
+    def print(
+        self, name: str, paper: str, parts: Sequence[Callable[[], bytes]], documents: int = 1, sheets: bool = False
+    ) -> None:
         def ask() -> None:
             if ask_printer(printer := make_printer(paper, name), self):
-                self._issue("print", tr("Printing…"), partial(print_parts, printer, parts), documents)
+                whole = sheets and printer.pageRanges().isEmpty()
+                self._issue("print", tr("Printing…"), partial(print_parts, printer, parts), documents, whole)
 
         self._once_kept(ask)
 
-    def save_bytes(self, name: str, make: Callable[[], bytes]) -> None:
+    def save_bytes(self, name: str, make: Callable[[], bytes], sheets: bool = False) -> None:
         def write(path: Path, progress: Progress) -> None:
             content = make()
             progress.check()
             write_file(path, content)
 
-        self.save_file(name, write)
+        self.save_file(name, write, sheets)
 
-    def save_file(self, name: str, write: Callable[[Path, Progress], None]) -> None:
+    def save_file(self, name: str, write: Callable[[Path, Progress], None], sheets: bool = False) -> None:
         suffix = name.rpartition(".")[2]
         dialog = QFileDialog(self, tr("Save"), str(self._folder), f"{tr(_KINDS.get(suffix, suffix))} (*.{suffix})")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(suffix)
         dialog.selectFile(name)
-        self._once_kept(partial(self._save, dialog, write, later("Saved {path}")))
+        self._once_kept(partial(self._save, dialog, write, later("Saved {path}"), sheets))
 
-    def save_folder(self, write: Callable[[Path, Progress], None]) -> None:
+    def save_folder(self, write: Callable[[Path, Progress], None], sheets: bool = False) -> None:
         dialog = QFileDialog(self, tr("Choose a folder for the PDFs"), str(self._folder))
         dialog.setFileMode(QFileDialog.FileMode.Directory)
         dialog.setOption(QFileDialog.Option.ShowDirsOnly)
-        self._once_kept(partial(self._save, dialog, write, later("Saved the PDFs in {path}")))
+        self._once_kept(partial(self._save, dialog, write, later("Saved the PDFs in {path}"), sheets))
 
     def _once_kept(self, then: Callable[[], None]) -> None:
         if self._session:
@@ -94,7 +100,7 @@ class Output(QWidget):
         else:
             then()
 
-    def _save(self, dialog: QFileDialog, write: Callable[[Path, Progress], None], saved: str) -> None:
+    def _save(self, dialog: QFileDialog, write: Callable[[Path, Progress], None], saved: str, sheets: bool) -> None:
         path = ask_path(dialog)
         dialog.deleteLater()
         if path is None:
@@ -105,10 +111,12 @@ class Output(QWidget):
             write(path, progress)
             return tr(saved, path=path), "good"
 
-        self._issue("export", tr("Saving…"), work)
+        self._issue("export", tr("Saving…"), work, None, sheets)
 
-    def _issue(self, action: Action, stage: str, work: Callable[[Progress], Outcome], count: int | None = None) -> None:
-        recording = self._session.recording(action, count) if self._session else nullcontext()
+    def _issue(
+        self, action: Action, stage: str, work: Callable[[Progress], Outcome], count: int | None, sheets: bool
+    ) -> None:
+        recording = self._session.recording(action, count, sheets) if self._session else nullcontext()
 
         def logged(progress: Progress) -> Outcome:
             with suppress(_NotIssued), recording:

@@ -122,18 +122,20 @@ class PrintPage(Page):
     def _print(self) -> None:
         printout = self.printout
         assert printout
-        self.output.print(printout.file_name(""), printout.paper, printout.parts, printout.documents)
+        self.output.print(
+            printout.file_name(""), printout.paper, printout.parts, printout.documents, printout.every_sheet
+        )
 
     def _save_pdf(self) -> None:
         assert self.printout
         if len(self.printout.parts) > 1:
             self._save_sheets()
         else:
-            self.output.save_bytes(self.printout.file_name(".pdf"), self.printout.parts[0])
+            self.output.save_bytes(self.printout.file_name(".pdf"), self.printout.parts[0], self.printout.every_sheet)
 
     def _save_sheets(self) -> None:
         assert self.printout and self.printout.write_sheets
-        self.output.save_folder(self.printout.write_sheets)
+        self.output.save_folder(self.printout.write_sheets, self.printout.every_sheet)
 
     def _save_xlsx(self) -> None:
         assert self.printout

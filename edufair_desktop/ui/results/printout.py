@@ -10,7 +10,7 @@ from engine.core.progress import Progress
 from engine.reports import documents, workbook
 from engine.reports.filenames import safe_name
 from engine.reports.folder import write_lists
-from engine.reports.sheets import Scope, teacher_sheets
+from engine.reports.sheets import EVERYONE, Scope, teacher_sheets
 from engine.results.results import Results
 from engine.results.sharing import shared
 
@@ -29,6 +29,7 @@ class Printout:
     workbook: Callable[[], bytes]
     write_sheets: Callable[[Path, Progress], None] | None = None
     documents: int = 1
+    every_sheet: bool = False
 
     def file_name(self, suffix: str) -> str:
         return safe_name(self.name) + suffix
@@ -68,4 +69,5 @@ def lists_printout(results: Results, scope: Scope, paper: str) -> Printout:
         workbook=partial(workbook.lists_xlsx, results, scope),
         write_sheets=partial(write_lists, results, scope, paper),
         documents=len(sheets),
+        every_sheet=scope == EVERYONE,
     )

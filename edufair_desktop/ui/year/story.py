@@ -96,7 +96,7 @@ class StoryView(QWidget):
         story = self.told.story
         paper = story.results.forecast.plan.paper
         parts = [partial(documents.lists_pdf, story.results, own, paper) for own in documents.batches(story.reprint)]
-        self.output.print(story.title, paper, parts, len(story.reprint))
+        self.output.print(story.title, paper, parts, len(story.reprint), sheets=True)
 
     def _save_sheets(self) -> None:
         assert self.told
@@ -106,7 +106,7 @@ class StoryView(QWidget):
             with staged(folder) as stage:
                 write_sheets(story.results, story.reprint, story.results.forecast.plan.paper, stage, progress)
 
-        self.output.save_folder(write)
+        self.output.save_folder(write, sheets=True)
 
     def _save_report(self) -> None:
         assert self.told

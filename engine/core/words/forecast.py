@@ -27,8 +27,8 @@ REFUSALS = {
     "every file.",
     "extra-years": "{file} has no school year column, and its dates in “{column}” run over several years. Add the "
     "school year to it, under the same heading as in the other files, or export one file for each year.",
-    "extra-shifted": "{file} has the year “{side}”, which was taken to be “{main}” in the other files. Its students fit "
-    "“{other}” better. Write the school year the same way in every file.",
+    "extra-shifted": "{file} has the year “{side}”, which was taken to be “{main}” in the other files. Its students "
+    "fit “{other}” better. Write the school year the same way in every file.",
     "lookup-key": "{file} cannot be looked up in {lookup}. They need a column in common that has a different value on "
     "each row of {lookup}, such as the assessment’s number. Columns in common: {columns}.",
     "lookup-unrelated": "{file} cannot be looked up in {lookup}. They need a column in common that has a different "

@@ -37,6 +37,8 @@ REFUSALS: dict[str, str] = {
 WARNINGS: dict[str, str] = {
     "no-backup": "The project is saved, but no backup could be written in the folder “{backups}”. The disk may be "
     "full, or the folder may be read-only.",
+    "old-passphrase": "The old passphrase still opens the backups in the folder “{backups}”. Allow writing in that "
+    "folder, and open the project again.",
     "erase-unfinished": REFUSALS["erase-unfinished"],
     "erased-since": "Some data has been erased since this list was made. The scores, the list and its AUC are as "
     "they were issued; the check’s counts and the audit leave out what was erased.",
