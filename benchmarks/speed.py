@@ -8,6 +8,7 @@ from benchmarks import start
 from benchmarks.clock import HEADINGS, Cost, python, show
 
 _SCHOOL, _REGION, _COUNTRY = 1000, 110_627, 3_300_000
+_TURNS = 9
 _IMPORTS = "import pandas, sklearn.linear_model, xgboost, matplotlib.figure"
 
 
@@ -31,7 +32,9 @@ def part(*arguments: str | Path) -> list[Cost]:
 
 def small(folder: Path) -> None:
     show("`--help`", edufair("--help", turns=5), "an empty Python", python("-c", "", turns=5))
-    school, imports = run(demo(folder, _SCHOOL), turns=3), python("-c", _IMPORTS, turns=3)
+    plan = demo(folder, _SCHOOL)
+    turns = [(run(plan), python("-c", _IMPORTS)) for _ in range(_TURNS)]
+    school, imports = (sorted(costs)[_TURNS // 2] for costs in zip(*turns, strict=True))
     show(f"{_SCHOOL:,}: `run`, with every PDF", school, "importing the libraries", imports)
 
 

@@ -124,7 +124,8 @@ def error_rates_chart(groups: pd.DataFrame) -> bytes:
     rows = foremost(groups, MOST_GROUPS)
 
     def draw(figure: Figure) -> None:
-        left, right = figure.subplots(1, 2, sharey=True)
+        left, right = figure.subplots(1, 2)
+        right.set(yticks=[], ylim=(len(rows) - 0.5, -0.5))
         passes = groups["students"].sum() - groups["failures"].sum()
         _ranges(left, rows, "miss", groups["missed"].sum(), groups["failures"].sum())
         _ranges(right, rows, "false_alarm", groups["false_alarms"].sum(), passes)
@@ -149,7 +150,7 @@ def _ranges(axes: Axes, rows: pd.DataFrame, error: str, errors: float, among: fl
         )
     if among:
         axes.axvline(100 * errors / among, color=INK, linewidth=0.8, linestyle=(0, (4, 3)))
-    axes.set_xlim(-2, 102)
+    axes.set(xlim=(-2, 102), xticks=range(0, 101, 20))
     axes.xaxis.set_major_formatter(percent_tick)
     axes.grid(axis="x")
 

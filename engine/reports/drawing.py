@@ -35,6 +35,8 @@ _STYLE: dict[Any, Any] = {
     "axes.titlesize": 9,
     "axes.titleweight": 600,
     "axes.titlelocation": "left",
+    # Otherwise every drawing measures all the ticks, to place the title clear of them.
+    "axes.titley": 1.0,
     "grid.color": RULE,
     "xtick.color": MUTED,
     "ytick.color": MUTED,
