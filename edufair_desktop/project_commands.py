@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING
 import engine
 from edufair_desktop import terminal
 from edufair_desktop.commands import Add
+from edufair_desktop.erasure_words import erased_columns, erased_rows, not_erased
 from edufair_desktop.errors import Problem
 from engine import Progress
-from engine.core.language import tr, trn
-from engine.core.text import listing
+from engine.core.language import tr
 
 if TYPE_CHECKING:
     from engine.project.project import Project
@@ -45,17 +45,12 @@ def erase(project_file: Path, student: str | None, year: str | None, demographic
     with opened(project_file) as project:
         step = progress.part(0, 1, tr("Erasing"))
         if demographics:
-            columns = listing(project.erase_demographics(step), most=100, quote=True)
-            done = tr("Erased {columns} from the project and its backups.", columns=columns)
+            done = erased_columns(project.erase_demographics(step))
+        elif student is None:
+            done = erased_rows(project.erase_year(year or "", step))
         else:
-            rows = project.erase_year(year or "", step) if student is None else project.erase_student(student, step)
-            done = trn(
-                "Erased {count:,} row, and what was made from it, from the project and its backups.",
-                "Erased {count:,} rows, and what was made from them, from the project and its backups.",
-                rows,
-            )
-    rest = tr("Your source files, exported folders, printed lists and copies of the project are unchanged.")
-    return with_warnings(project, f"{terminal.wrapped(done)}\n{terminal.wrapped(rest)}")
+            done = erased_rows(project.erase_student(student, step))
+    return with_warnings(project, f"{terminal.wrapped(done)}\n{terminal.wrapped(not_erased())}")
 
 
 def log(project_file: Path, progress: Progress) -> str:

@@ -89,6 +89,7 @@ def export(project_file: Path, number: int | None, progress: Progress, **output:
 
 def summary(results: engine.Results) -> str:
     from engine.reports import narrative
+    from engine.reports.audit_words import fairness_summary
     from engine.reports.baseline_words import comparison
     from engine.reports.phrases import stamps
 
@@ -96,7 +97,7 @@ def summary(results: engine.Results) -> str:
         narrative.list_summary(results),
         narrative.quality(results),
         comparison(results),
-        narrative.fairness_summary(results),
+        fairness_summary(results),
     )
     parts = [f"{section.title}\n{terminal.wrapped(section.lead, '  ')}" for section in sections if section.lead]
     if marks := stamps(results):

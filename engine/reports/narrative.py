@@ -5,7 +5,6 @@ from engine.core.text import listing
 from engine.models.rule import WEIGHTS
 from engine.plan.roles import GRADE, SCHOOL
 from engine.reports import pack_words
-from engine.reports.audit_words import fairness_summary
 from engine.reports.method_words import demographic_lines, method_lines
 from engine.reports.phrases import (
     BY_RULE,
@@ -25,20 +24,6 @@ from engine.reports.phrases import (
 )
 from engine.results.district import district_of
 from engine.results.results import Results
-
-__all__ = [
-    "BY_RULE",
-    "Section",
-    "calibration_words",
-    "capacity_words",
-    "data_used",
-    "fairness_summary",
-    "limits",
-    "list_summary",
-    "quality",
-    "track_record_line",
-    "ventile_caption",
-]
 
 NO_SIGNAL = later(
     "Nobody is listed, because the forecast did no better than chance when it was tried on past students."

@@ -7,6 +7,7 @@ from engine.core.language import later, tr
 from engine.core.text import listing
 from engine.reports import blocks, charts, narrative, pack_tables, pack_words, tables
 from engine.reports.audit_chapter import audit_chapter, with_source
+from engine.reports.audit_words import fairness_summary
 from engine.reports.baseline_words import comparison
 from engine.reports.blocks import Block
 from engine.reports.groups import telling_gaps
@@ -14,6 +15,7 @@ from engine.reports.method_words import method_lines
 from engine.reports.outline import failure_figure, list_figures, outline, roster_figures, selection_chapter
 from engine.reports.phrases import (
     UNDEFINED,
+    capacity_words,
     has_track_record,
     listed_count,
 )
@@ -31,7 +33,7 @@ _VENTILE_TERMS = later(
 def report_content(results: Results) -> dict[str, Any]:
     check = results.forecast.check
     subtitle = [tr("Checked on {years}", years=listing(check.years, 4))] if check else []
-    subtitle += [tr("Capacity: {capacity}", capacity=narrative.capacity_words(results.capacity))]
+    subtitle += [tr("Capacity: {capacity}", capacity=capacity_words(results.capacity))]
     subtitle += [line.rstrip(".") for line in method_lines(results.forecast) if results.forecast.plan.adopted]
     chapters = {
         tr("Against a plain rule"): [blocks.section(plain)] if (plain := comparison(results)).lead else [],
@@ -61,7 +63,7 @@ def report_content(results: Results) -> dict[str, Any]:
 
 def _summaries(results: Results) -> list[Block]:
     """A gap goes near the top, so that long names above it cannot push it off the first page."""
-    listed, fairness = asdict(narrative.list_summary(results)), asdict(narrative.fairness_summary(results))
+    listed, fairness = asdict(narrative.list_summary(results)), asdict(fairness_summary(results))
     quality = asdict(narrative.quality(results)) | {"found": _found(results)}
     return [listed, fairness, quality] if len(telling_gaps(results.fairness)) else [listed, quality, fairness]
 

@@ -10,22 +10,9 @@ import pandas as pd
 from engine.core.language import later, number, tr
 from engine.core.text import table_name
 from engine.core.words import SET_ASIDE
-from engine.reports.audit_words import attribute_summary
-from engine.reports.groups import attribute_title, attributes, foremost, group_names, rows_of
+from engine.reports.groups import foremost, group_names, rows_of
 from engine.reports.phrases import UNDEFINED, has_track_record, listed_count, percent, points, times, unit
 from engine.results.results import Results
-
-__all__ = [
-    "Sheet",
-    "attribute_summary",
-    "attribute_title",
-    "attributes",
-    "fairness_sheet",
-    "ledger_sheet",
-    "selection_sheet",
-    "ventile_sheet",
-    "years_sheet",
-]
 
 _GAPS = {
     ("miss_gap", "higher"): later("missed more often"),

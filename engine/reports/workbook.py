@@ -4,6 +4,7 @@ from engine.core.language import tr
 from engine.fairness.groups import PAIR
 from engine.plan.roles import CLASS, COURSE, GRADE, SCHOOL, TEACHER
 from engine.reports import narrative, sharing, sharing_words, tables
+from engine.reports.audit_words import fairness_summary
 from engine.reports.book import Book
 from engine.reports.documents import ADDED, CONFIDENTIAL, NO_RECORD, advice, nobody_listed
 from engine.reports.exports import teachers_by_row, ventiles_table
@@ -51,7 +52,7 @@ def _labels(entry: Entry, teachers: str, groups: list[str]) -> list[str]:
 def report_xlsx(results: Results) -> bytes:
     """The report's words and whole tables. It names no student."""
     book = book_for(results)
-    parts = (narrative.list_summary, narrative.quality, narrative.fairness_summary, narrative.data_used)
+    parts = (narrative.list_summary, narrative.quality, fairness_summary, narrative.data_used)
     findings = [Section(tr("Warning" if own.severity == "warning" else "Note"), str(own)) for own in results.findings]
     book.add_sections(tr("Summary"), [*(part(results) for part in parts), *findings, narrative.limits(results)])
     if results.ventiles is not None:

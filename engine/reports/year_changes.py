@@ -9,6 +9,7 @@ from engine.core.text import natural
 from engine.plan import roles
 from engine.reading.cells import plain, spelling
 from engine.reports import narrative
+from engine.reports.audit_words import fairness_summary
 from engine.reports.phrases import Section, titled
 from engine.reports.sheets import EVERYONE, TeacherSheet, class_name, teacher_sheets
 from engine.reports.tables import Sheet, count_text, sheet_of
@@ -98,7 +99,7 @@ def _ranked_again(title: str, before: Results, after: Results, printed: Results,
         sheets,
     )
     listed = narrative.list_summary(after) if after.forecast.no_signal else Section(tr("What changed"), lead, details)
-    sections = (listed, section, narrative.quality(after), narrative.fairness_summary(after), *warnings_section(after))
+    sections = (listed, section, narrative.quality(after), fairness_summary(after), *warnings_section(after))
     return Story(title, after, sections, tables, reprint)
 
 

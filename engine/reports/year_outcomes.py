@@ -10,6 +10,7 @@ from engine.core.arrays import Flags, ratio
 from engine.core.language import tr
 from engine.evaluation.metrics import auc
 from engine.reports import narrative, tables
+from engine.reports.audit_words import fairness_summary
 from engine.reports.groups import attribute_title, attributes
 from engine.reports.phrases import Section, has_track_record, percent
 from engine.reports.tables import Sheet, count_text, sheet_of
@@ -23,11 +24,11 @@ def year_end_story(year: str, closed: Results, ranked: Results, decided: Results
     assert rows is not None and chosen is not None
     overruled = bool((rows["listed"] != chosen["listed"]).any())
     lists = {tr("As ranked"): rows} | ({tr("As staff decided"): chosen} if overruled else {})
-    sections = [_record(closed, ranked), _support(chosen, supported), narrative.fairness_summary(ranked)]
+    sections = [_record(closed, ranked), _support(chosen, supported), fairness_summary(ranked)]
     audits = _audits(ranked, "audit", tr("As ranked"))
     if overruled:
         sections.insert(1, _overruled(rows, chosen))
-        verdict = narrative.fairness_summary(decided)
+        verdict = fairness_summary(decided)
         sections.append(replace(verdict, title=tr("Whom did it serve worse, as staff decided?")))
         audits += _audits(decided, "audit_as_decided", tr("As staff decided"))
     found = with_rows(
@@ -61,7 +62,7 @@ def next_year_story(year: str, results: Results, supported: Flags) -> Story:
         )
         sections.append(Section(title, lead, (never, _caveat())))
         found.append(Titled("with_support", title, _records({tr("Everyone"): rows} | _by_support(rows, supported))))
-    sections += [narrative.fairness_summary(results), *warnings_section(results)]
+    sections += [fairness_summary(results), *warnings_section(results)]
     return Story(tr("The list for {year}", year=year), results, tuple(sections), tuple(found))
 
 

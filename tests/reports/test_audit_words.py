@@ -10,7 +10,7 @@ from engine.fairness.groups import Attribute
 from engine.plan.method import Remedy
 from engine.reports import narrative
 from engine.reports.audit_findings import gap_warning, headline, supported_gaps
-from engine.reports.audit_words import pairs_summary
+from engine.reports.audit_words import fairness_summary, pairs_summary
 from engine.reports.documents import report_pdf, sharing_pdf
 from engine.reports.gap_words import of_ten
 from engine.reports.groups import attributes
@@ -76,7 +76,7 @@ def test_earlier_years_are_audited_too_and_named(tmp_path):
     assert set(table["population"]) == {who} and set(table.groupby("attribute")["students"].sum()) == {720}
     audit = json.loads((tmp_path / "out" / "summary.json").read_text("utf-8"))["audit"]
     assert (audit["population"], audit["years"], audit["pooled"]) == (who, ["2022", "2023"], True)
-    assert who in said(narrative.fairness_summary(results)) and who in said(headline(results))
+    assert who in said(fairness_summary(results)) and who in said(headline(results))
 
 
 @pytest.mark.parametrize(("name", "used"), [("forecast", True), ("checked_rule", False)])

@@ -8,7 +8,8 @@ from engine.core.text import natural
 from engine.plan.model import Capacity
 from engine.reports.documents import ADDED, NO_RECORD, batches, lists_pdf
 from engine.reports.exports import scores_table
-from engine.reports.narrative import BY_RULE, list_summary, track_record_line
+from engine.reports.narrative import list_summary, track_record_line
+from engine.reports.phrases import BY_RULE
 from engine.reports.sheets import EVERYONE, scopes, teacher_sheets
 from engine.reports.workbook import lists_xlsx
 from engine.results.decisions import Decision, decided

@@ -10,8 +10,10 @@ from PySide6.QtSvg import QSvgRenderer
 from engine.models.reasons import Reason
 from engine.plan.model import Capacity
 from engine.reports import charts, narrative, tables
+from engine.reports.audit_words import attribute_summary, fairness_summary
 from engine.reports.documents import report_pdf
-from engine.reports.phrases import in_ten, percent
+from engine.reports.groups import attributes
+from engine.reports.phrases import BY_RULE, capacity_words, in_ten, percent
 from engine.reports.reasons import reason_texts
 from engine.reports.workbook import report_xlsx
 from tests.reports.conftest import STATES
@@ -21,8 +23,8 @@ EXPECTED = {
     "forecast": ["54 of 360 students are listed", "never saw how 2022 ended", "Predicted against actual", "$f$", "<m>"],
     "cross_validated": ["No roster was supplied", "cross-validation"],
     "no_signal": ["Nobody is listed, because", "by a stated rule"],
-    "checked_rule": [narrative.BY_RULE, "Lowest score", "not a chance of failing"],
-    "unchecked_rule": [narrative.BY_RULE, "has not been checked", "Share listed"],
+    "checked_rule": [BY_RULE, "Lowest score", "not a chance of failing"],
+    "unchecked_rule": [BY_RULE, "has not been checked", "Share listed"],
     "bare": ["No demographic columns were supplied", "does not mean it is fair"],
     "courses": ["54 of 360 students are listed", "720 course enrolments of 360 students"],
 }
@@ -43,9 +45,9 @@ def test_the_report_states_its_case(state, name):
 def test_tables_and_the_spreadsheet_hold_in_every_state(state, name):
     results = state(name)
     sheets = [tables.ventile_sheet(results), tables.ledger_sheet(results), tables.years_sheet(results)]
-    for attribute in tables.attributes(results):
+    for attribute in attributes(results):
         sheets += [tables.fairness_sheet(results, attribute), tables.selection_sheet(results, attribute)]
-        assert "nan" not in said(tables.attribute_summary(results, attribute))
+        assert "nan" not in said(attribute_summary(results, attribute))
     for sheet in sheets:
         assert all(len(row) == len(sheet.headers) and "nan" not in " ".join(row) for row in sheet.rows)
     book = openpyxl.load_workbook(io.BytesIO(report_xlsx(results)))
@@ -63,13 +65,13 @@ def test_qt_can_draw_the_charts(state, name):
 def test_nobody_listed_shows_no_ratios(state):
     results = state("no_signal")
     sheets = tables.fairness_sheet(results, "sex"), tables.selection_sheet(results, "sex")
-    assert "%" not in str(sheets) + said(narrative.fairness_summary(results))
+    assert "%" not in str(sheets) + said(fairness_summary(results))
 
 
 def test_too_few_to_tell_does_not_read_as_fair(state):
     results = state("forecast")
     unsure = results.fairness.assign(verdict_code="too-few", miss_gap="", false_alarm_gap="", detectable_gap=0.412)
-    section = narrative.fairness_summary(replace(results, fairness=unsure))
+    section = fairness_summary(replace(results, fairness=unsure))
     assert section.tone == "caution"
     assert "does not mean the list is fair" in section.lead
     assert "could have been seen is 42 points" in said(section)
@@ -79,7 +81,7 @@ def test_a_gap_is_named_with_its_counts(state):
     results = state("forecast")
     gap = {"verdict_code": "gap", "miss_gap": "higher", "false_alarm_gap": "", "failures": 50, "missed": 40}
     row = results.fairness[results.fairness["group"] == "$f$"].assign(**gap, miss_rate=0.8, others_miss_rate=0.3)
-    section = narrative.fairness_summary(replace(results, fairness=row))
+    section = fairness_summary(replace(results, fairness=row))
     assert section.lead == "Of 10 students in “$f$” (Sex) who failed, the list missed 8; of 10 others, 3."
     assert "40 of the 50 who failed were missed (80%), against 30% for everyone else" in said(section)
 
@@ -117,15 +119,15 @@ def test_rounding_never_claims_none_or_all():
 
 
 def test_capacity_in_words():
-    assert narrative.capacity_words(Capacity(0.15)) == "15% of students"
-    assert narrative.capacity_words(Capacity(1, "grade")) == "1 student in each grade"
+    assert capacity_words(Capacity(0.15)) == "15% of students"
+    assert capacity_words(Capacity(1, "grade")) == "1 student in each grade"
 
 
 def test_being_missed_leads_even_outside_the_demographics(state):
     results = state("bare")
     gap = {"verdict_code": "gap", "miss_gap": "higher", "miss_rate": 0.9, "others_miss_rate": 0.4}
     new = results.fairness.head(1).assign(attribute="Newcomers", kind="newcomer", group="new", **gap)
-    section = narrative.fairness_summary(replace(results, fairness=pd.concat([results.fairness, new])))
+    section = fairness_summary(replace(results, fairness=pd.concat([results.fairness, new])))
     assert section.lead == "Of 10 new students who failed, the list missed 9; of 10 returning students, 4."
     assert "No demographic columns were supplied" in said(section)
 
@@ -134,6 +136,6 @@ def test_a_few_clear_groups_do_not_hide_the_many_that_are_too_small(state):
     results = state("forecast")
     rows = results.fairness[results.fairness["attribute"] == "sex"]
     rows = rows.assign(verdict_code=["no-gap", "too-few"], gap_bound=0.05, miss_gap="", false_alarm_gap="")
-    section = narrative.fairness_summary(replace(results, fairness=rows))
+    section = fairness_summary(replace(results, fairness=rows))
     assert section.lead.startswith("There are too few to tell for 1 of the 2 demographic groups.")
     assert section.tone == "caution"

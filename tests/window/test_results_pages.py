@@ -12,6 +12,9 @@ from edufair_desktop.ui.results import output, overview
 from engine.core.words import SET_ASIDE
 from engine.reading.ledger import Account
 from engine.reports import charts, narrative, tables
+from engine.reports.audit_words import fairness_summary
+from engine.reports.groups import attributes
+from engine.reports.phrases import BY_RULE
 from engine.results.results import Results
 from tests.window.results_driver import Driver, changed, without_demographics, without_roster, without_signal
 
@@ -26,7 +29,7 @@ def by_rule(demo_plan):
 def test_overview_answers_both_questions(qtbot, runner, demo_results):
     driver = Driver(qtbot, runner, demo_results)
     assert narrative.quality(demo_results).lead in driver.words()
-    assert narrative.fairness_summary(demo_results).lead in driver.words()
+    assert fairness_summary(demo_results).lead in driver.words()
     assert driver.page.figures[1].number.text() == str(demo_results.roster["listed"].sum())
     assert not driver.page.rule_button.isVisible()
 
@@ -49,7 +52,7 @@ def test_a_list_by_rule_is_labelled_everywhere_and_its_score_is_no_percentage(qt
     driver = Driver(qtbot, runner, by_rule)
     for title in PAGES:
         driver.open(title)
-        assert narrative.BY_RULE in driver.view.caveats.text()
+        assert BY_RULE in driver.view.caveats.text()
         assert "could not be made" not in driver.words()
     assert "no past year" in driver.open("Ventiles").placeholder.title.text()
     model = driver.open("Students").model
@@ -97,7 +100,7 @@ def test_fairness_leads_with_sentences_and_keeps_the_tables_behind_a_button(qtbo
 
 def test_a_new_capacity_reaches_every_page_and_keeps_the_choices(qtbot, runner, demo_results):
     driver = Driver(qtbot, runner, demo_results, "Fairness")
-    attribute = tables.attributes(demo_results)[1]
+    attribute = attributes(demo_results)[1]
     driver.choose(driver.page.attribute, attribute)
     driver.type_capacity("30")
     driver.settle()

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from edufair_desktop.erasure_words import erased_columns, erased_rows
 from edufair_desktop.session import Session
 from edufair_desktop.ui.project.dialogs import Form, add_line
 from edufair_desktop.ui.widgets.basics import label
 from edufair_desktop.ui.widgets.inputs import Choice
 from engine import Progress, Refusal
-from engine.core.language import tr, trn
-from engine.core.text import listing
+from engine.core.language import tr
 from engine.plan import roles
 from engine.project.project import Project
 from engine.results.results import Results
@@ -77,7 +77,7 @@ class EraseStudent(EraseDialog):
 
     def erasure(self) -> Erasure:
         student = self.student.text()
-        return lambda project, progress: _rows(project.erase_student(student, progress))
+        return lambda project, progress: erased_rows(project.erase_student(student, progress))
 
     def _look_up(self, typed: str) -> None:
         self.sure.setChecked(False)
@@ -98,7 +98,7 @@ class EraseYear(EraseDialog):
 
     def erasure(self) -> Erasure:
         year = self.year.currentText()
-        return lambda project, progress: _rows(project.erase_year(year, progress))
+        return lambda project, progress: erased_rows(project.erase_year(year, progress))
 
 
 class EraseDemographics(EraseDialog):
@@ -107,16 +107,4 @@ class EraseDemographics(EraseDialog):
         super().__init__(parent, session, tr("Erase the demographic columns"), about)
 
     def erasure(self) -> Erasure:
-        def erase(project: Project, progress: Progress) -> str:
-            columns = listing(project.erase_demographics(progress), most=100, quote=True)
-            return tr("Erased {columns} from the project and its backups.", columns=columns)
-
-        return erase
-
-
-def _rows(count: int) -> str:
-    return trn(
-        "Erased {count:,} row, and what was made from it, from the project and its backups.",
-        "Erased {count:,} rows, and what was made from them, from the project and its backups.",
-        count,
-    )
+        return lambda project, progress: erased_columns(project.erase_demographics(progress))

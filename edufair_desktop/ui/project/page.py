@@ -4,6 +4,7 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
+from edufair_desktop.erasure_words import not_erased
 from edufair_desktop.jobs import JobRunner
 from edufair_desktop.session import Session
 from edufair_desktop.ui.packs.export import ExportPack
@@ -41,11 +42,10 @@ class ProjectPage(Page):
         self._unsaved = _actions(tr("Not saved yet"), label(why, "muted"), self.save)
         runs = titled_card(tr("Runs"), self.runs)
         runs.body.addLayout(row(self.view, None))
-        untouched = tr("Your source files, exported folders, printed lists and copies of the project are unchanged.")
         erasures = self.erase_student, self.erase_year, self.erase_demographics
         cards = [
             _actions(tr("Passphrase"), self.protection, self.passphrase, self.recovery),
-            _actions(tr("Erase"), label(untouched, "muted"), *erasures),
+            _actions(tr("Erase"), label(not_erased(), "muted"), *erasures),
         ]
         self._saved = QWidget()
         column = QVBoxLayout(self._saved)

@@ -9,7 +9,7 @@ from edufair_desktop.ui.results.parts import SectionCard, SideBySide, titled_car
 from edufair_desktop.ui.results.set_aside import SetAside
 from edufair_desktop.ui.results.sheet_table import SheetTable
 from engine.core.language import later, tr
-from engine.reports.narrative import Section
+from engine.reports.phrases import Section
 from engine.reports.tables import Sheet, ledger_sheet, years_sheet
 from engine.results.results import Results
 

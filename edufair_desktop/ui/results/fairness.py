@@ -17,10 +17,10 @@ from engine.plan.roles import DEMOGRAPHIC
 from engine.reports import charts, tables
 from engine.reports.audit_findings import headline
 from engine.reports.audit_tables import gaps_sheet
+from engine.reports.audit_words import attribute_summary
 from engine.reports.gap_words import need_words
-from engine.reports.groups import pairs_with, telling_gaps
-from engine.reports.narrative import Section
-from engine.reports.phrases import has_track_record
+from engine.reports.groups import attribute_title, attributes, pairs_with, telling_gaps
+from engine.reports.phrases import Section, has_track_record
 from engine.reports.staff_changes import changes_sheet, changes_summary
 from engine.reports.tables import Sheet
 from engine.results.results import Results
@@ -38,7 +38,7 @@ class Audit:
 
 
 def _audit(results: Results, attribute: str) -> Audit:
-    summary, details = tables.attribute_summary(results, attribute), results.details([attribute])
+    summary, details = attribute_summary(results, attribute), results.details([attribute])
     changes = changes_summary(results)
     return Audit(
         replace(summary, details=(*summary.details, *need_words(details.groups, details.between))),
@@ -98,7 +98,7 @@ class FairnessPage(Page):
         self.body.addStretch()
 
     def reset(self, results: Results) -> None:
-        titles = {name: tables.attribute_title(results, name) for name in tables.attributes(results)}
+        titles = {name: attribute_title(results, name) for name in attributes(results)}
         self.attribute.replace(titles, keep=False)
         self._offer_pairs(results)
         self.remedies.hide()
@@ -151,5 +151,5 @@ class FairnessPage(Page):
         self._remediable = attribute
         self.remedies.setVisible(bool(attribute))
         if attribute:
-            column = tables.attribute_title(results, attribute)[:40].replace("&", "&&")
+            column = attribute_title(results, attribute)[:40].replace("&", "&&")
             self.remedies.setText(tr("Compare remedies for the gap in “{column}”", column=column))

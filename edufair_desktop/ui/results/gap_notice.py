@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox
 from edufair_desktop.ui.results.parts import SectionCard
 from engine.core.language import tr
 from engine.reports.audit_findings import Gaps
-from engine.reports.narrative import Section
+from engine.reports.phrases import Section
 
 
 class GapNotice(SectionCard):

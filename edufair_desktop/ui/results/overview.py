@@ -8,9 +8,9 @@ from edufair_desktop.ui.results.parts import SectionCard, SideBySide
 from edufair_desktop.ui.widgets.basics import Card, button, label
 from engine.core.language import later, number, tr, trn
 from engine.reports import narrative
+from engine.reports.audit_words import fairness_summary
 from engine.reports.baseline_words import comparison
-from engine.reports.narrative import Section
-from engine.reports.phrases import head_count, listed_count
+from engine.reports.phrases import Section, head_count, listed_count
 from engine.results.results import Results
 
 _MOST_WARNINGS = 6
@@ -64,7 +64,7 @@ def _sections(results: Results) -> list[Section]:
     return [
         narrative.list_summary(results),
         narrative.quality(results),
-        narrative.fairness_summary(results),
+        fairness_summary(results),
         comparison(results),
         _warnings(results),
         narrative.limits(results),

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QListView, QVBoxL
 
 from edufair_desktop.ui.widgets.basics import Card, EmptyState, button, label
 from edufair_desktop.ui.widgets.inputs import Choice
-from engine.reports.narrative import Section
+from engine.reports.phrases import Section
 
 _READABLE = 600
 _TONES = {"good": "#009E73", "caution": "#E69F00", "bad": "#D55E00"}

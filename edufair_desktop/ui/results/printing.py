@@ -15,8 +15,7 @@ from edufair_desktop.ui.results.printout import Printout, lists_printout, report
 from edufair_desktop.ui.widgets.basics import Card, button, label
 from engine.core.language import later, tr
 from engine.reports.audit_findings import Gaps, gap_warning, supported_gaps
-from engine.reports.narrative import Section
-from engine.reports.phrases import listed_count
+from engine.reports.phrases import Section, listed_count
 from engine.reports.sheets import Scope, scopes
 from engine.results.results import Results
 
