@@ -233,7 +233,9 @@ class Window(Screen):
         self._warned = warnings
 
     def _pick_plan(self) -> None:
-        if name := QFileDialog.getOpenFileName(self, tr("Open a saved plan"), "", f"{tr('Plans')} (*.toml)")[0]:
+        if name := QFileDialog.getOpenFileName(
+            self, tr("Open a saved plan"), str(documents_folder()), f"{tr('Plans')} (*.toml)"
+        )[0]:
             self.open_plan(Path(name))
 
     def _pick_project(self) -> None:

@@ -4,7 +4,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QStandardPaths, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog
 
 import engine
@@ -15,6 +15,7 @@ from edufair_desktop.ui.analysis.desk import Desk, Prospect
 from edufair_desktop.ui.analysis.findings import Drawn
 from edufair_desktop.ui.analysis.menu import Menu
 from edufair_desktop.ui.analysis.study import StudyView
+from edufair_desktop.ui.project.saving import documents_folder
 from edufair_desktop.ui.results import output
 from edufair_desktop.ui.results.page import Page
 from edufair_desktop.ui.results.tasks import Tasks
@@ -51,7 +52,7 @@ class AnalysisPage(Page):
         self._views: dict[str, StudyView] = {}
         self._desk = Desk()
         self._reading, self._estimating = Tasks(own_queue, self._refuse), Tasks(runner, self._refuse)
-        self._folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+        self._folder = str(documents_folder())
         self._scroll_goal = 0
         self._lay_out()
         self.scroller.verticalScrollBar().rangeChanged.connect(self._scroll)

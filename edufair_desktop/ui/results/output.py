@@ -5,11 +5,12 @@ from contextlib import nullcontext, suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
 
 from edufair_desktop.jobs import Job, JobRunner
 from edufair_desktop.session import Action, Session
+from edufair_desktop.ui.project.saving import documents_folder
 from edufair_desktop.ui.results.printer import Outcome, ask_printer, make_printer, print_parts
 from edufair_desktop.ui.widgets.basics import Banner, button, label
 from engine.core.language import later, tr
@@ -36,7 +37,7 @@ class Output(QWidget):
         super().__init__()
         self._runner, self._session = runner, session
         self._job: Job | None = None
-        self._folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
+        self._folder = documents_folder()
         self.banner, self.stage, self.bar, self.cancel_button = (
             Banner(),
             label(wrap=False),

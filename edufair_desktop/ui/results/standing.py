@@ -36,7 +36,10 @@ class Standing(QWidget):
             )
             self.banner.show_message(words, "caution")
         else:
-            self.banner.show_message(tr("These lists are not saved yet."))
+            listing = session.lists is not None and session.lists.results.roster is not None
+            self.banner.show_message(
+                tr("These lists are not saved yet." if listing else "This check is not saved yet.")
+            )
         self.save.setVisible(unsaved)
         self.latest.setVisible(earlier)
         self.setVisible(unsaved or earlier)

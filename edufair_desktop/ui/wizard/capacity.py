@@ -216,7 +216,7 @@ def _when_made(plan: Plan) -> str:
 
 def _shared_out(places: list[int], by: str, students: int, has_roster: bool) -> Iterator[str]:
     yield tr(
-        "of the {count:,} on the roster." if has_roster else "of the {count:,} in the latest file.", count=students
+        "of the {count:,} on the roster." if has_roster else "of the {count:,} in the latest year.", count=students
     )
     if by != "all":
         each = span([number(count) for count in sorted(places)])

@@ -20,6 +20,8 @@ from edufair_desktop.ui.wizard.column import Column
 from engine.core.language import number
 
 _Index = QModelIndex | QPersistentModelIndex
+# Long headings often differ only at the end.
+_MIDDLE = Qt.TextElideMode.ElideMiddle
 _HEIGHT, _LINE, _TILE = 64, 17, 196
 
 
@@ -121,7 +123,9 @@ class _Entry(QStyledItemDelegate):
         if column.locked:
             used += 17
             self._lock.paint(painter, QRect(line.right() - used, line.top() + 1, 14, 14))
-        _write(painter, line.adjusted(0, 0, -used - 6, 0), column.name, theme.INK, 13, QFont.Weight.DemiBold)
+        _write(
+            painter, line.adjusted(0, 0, -used - 6, 0), column.name, theme.INK, 13, QFont.Weight.DemiBold, cut=_MIDDLE
+        )
         _write(painter, line.translated(0, _LINE), role_words.samples(column), theme.INK, 12)
         _write(painter, line.translated(0, 2 * _LINE), role_words.why(column), theme.MUTED, 12)
         painter.restore()
@@ -146,6 +150,7 @@ def _write(
     size: int,
     weight: QFont.Weight = QFont.Weight.Normal,
     align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft,
+    cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
 ) -> int:
     """Write one line, cut short to fit, and return its width."""
     font = painter.font()
@@ -153,6 +158,6 @@ def _write(
     font.setWeight(weight)
     painter.setFont(font)
     painter.setPen(QColor(colour))
-    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, line.width())
+    shown = painter.fontMetrics().elidedText(text, cut, line.width())
     painter.drawText(line, align | Qt.AlignmentFlag.AlignVCenter, shown)
     return painter.fontMetrics().horizontalAdvance(shown)

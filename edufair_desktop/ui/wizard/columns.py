@@ -101,6 +101,9 @@ class ColumnsPage(Page):
 
     def reminder(self) -> str:
         if not self.draft.having(roles.ID):
+            early = (roles.YEAR_START, roles.GRADE, roles.COURSE, *self.draft.moments)
+            if not any(map(self.draft.having, early)):
+                return tr("Year-end columns need a Student ID to predict. Choose one, or a column known at year start.")
             return tr("Without a Student ID column, students cannot be followed from year to year.")
         return "" if self.draft.having(roles.DEMOGRAPHIC) else tr("Without demographics, the audit can say little.")
 

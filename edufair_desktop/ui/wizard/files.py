@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QFrame, QHBoxLayout, QSizePolicy, QVB
 
 from edufair_desktop.jobs import JobRunner
 from edufair_desktop.ui import theme
+from edufair_desktop.ui.project.saving import documents_folder
 from edufair_desktop.ui.widgets.basics import Banner, Card, button, label, row, scrolling
 from edufair_desktop.ui.wizard.draft import Draft
 from edufair_desktop.ui.wizard.drops import Drops
@@ -65,7 +66,7 @@ class FilesPage(Page):
         self.template = button(tr("No exports? Save a blank template…"), "link")
         self._previewed: Path | None = None
         self._waiting: list[_Edit] = []
-        self._folder = ""
+        self._folder = str(documents_folder())
         self._lay_out()
         self._connect()
 

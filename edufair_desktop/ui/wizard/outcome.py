@@ -63,6 +63,8 @@ class OutcomePage(Page):
         if words := self._form.blocker():
             return words
         if self.years.tallies and not any(year.failed for year in self.years.tallies):
+            if self._form is self.marks and not self.marks.limit.value():
+                return tr("Type the lowest mark that passes.")
             return tr("Nobody counts as failed, so there is nothing to learn from.")
         if self.years.tallies and not any(year.passed for year in self.years.tallies):
             return tr("Nobody counts as passed, so there is nothing to learn from.")
