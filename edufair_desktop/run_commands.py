@@ -13,6 +13,7 @@ from edufair_desktop.project_commands import opened, opened_or_new, recovery_wor
 from engine import Progress
 from engine.core.language import tr
 from engine.core.small_counts import FEWEST_SHOWN, LEAST, MOST
+from engine.core.staging import check_writable
 
 
 def add_commands(add: Add) -> None:
@@ -39,6 +40,7 @@ def with_output(command: argparse.ArgumentParser) -> argparse.ArgumentParser:
 
 def run(plan_file: Path, project_file: Path | None, pack_file: Path | None, progress: Progress, **output: Any) -> str:
     plan, ranked = checked_plan(plan_file), 0.7 if output["pdf"] else 0.9
+    check_writable(output["folder"])
     rank = partial(pack_commands.ranked, pack_file) if pack_file else engine.run
     if project_file:
         return _run_and_save(rank, plan, project_file, progress, output)

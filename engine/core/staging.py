@@ -16,6 +16,13 @@ def write_file(path: Path, content: bytes) -> None:
         (stage / path.name).write_bytes(content)
 
 
+def check_writable(folder: Path) -> None:
+    """Refuse now a folder that would be refused after a long job. It is not made."""
+    with refusing("cannot-write", folder):
+        nearest = next(path for path in (folder.absolute(), *folder.absolute().parents) if path.exists())
+        tempfile.TemporaryDirectory(prefix=_PREFIX, dir=nearest).cleanup()
+
+
 @contextmanager
 def staged(folder: Path, may_replace: Collection[str] = ()) -> Iterator[Path]:
     """Give a hidden folder to write in, whose files move into `folder` only when all are written.

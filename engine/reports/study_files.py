@@ -10,7 +10,7 @@ from engine.analysis.study import Table
 from engine.core.findings import Refusal, refusing
 from engine.core.language import tr
 from engine.core.progress import SILENT, Progress
-from engine.core.staging import files_in, staged
+from engine.core.staging import check_writable, files_in, staged
 from engine.plan.file import plan_text
 from engine.reports.book import Book
 from engine.reports.exports import write_csv
@@ -49,10 +49,8 @@ def plan_files(study: Finished) -> list[str]:
 
 def check_folder(folder: Path) -> None:
     """Refuse now a folder that would be refused after a long study."""
-    with refusing("cannot-write", folder):
-        nearest = next(path for path in (folder.absolute(), *folder.absolute().parents) if path.exists())
-        with staged(nearest):
-            _earlier_files(folder)
+    check_writable(folder)
+    _earlier_files(folder)
 
 
 def _part_files(study: Finished) -> list[str]:

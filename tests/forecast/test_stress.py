@@ -1,8 +1,12 @@
+import errno
+import os
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import engine
+from edufair_desktop.cli import main
 from engine.reading import sources
 from tests.forecast.school import by_id, plan_for, run, school
 
@@ -40,3 +44,14 @@ def test_a_full_disk_is_named_and_leaves_nothing(demo_results, tmp_path, limit_s
         engine.write_results(demo_results, tmp_path / "out", pdf=False)
     limit_size(None)
     assert refused.value.code == "cannot-write" and not list(tmp_path.iterdir())
+
+
+def test_a_read_only_disk_is_named_before_the_run(tmp_path, monkeypatch, capsys):
+    def read_only(*_):
+        raise OSError(errno.EROFS, "")
+
+    plan = engine.write_demo(tmp_path, 60)
+    monkeypatch.setattr(os, "mkdir", read_only)
+    monkeypatch.setattr(sources, "read_table", pytest.fail)
+    assert main(["run", str(plan), "--out", str(tmp_path / "out")]) == 2
+    assert "Read-only file system" in capsys.readouterr().err

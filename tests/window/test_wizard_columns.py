@@ -110,3 +110,8 @@ def test_a_birth_date_can_be_part_of_the_id_but_never_an_input(user, columns_pag
     editor = columns_page(**{"Date of birth": ["2011-03-17", "2012-11-25", "2011-08-30"]}).editor
     user.click_column("Date of birth")
     assert offered(editor.role) == ["demographic", "ignore", "id"]
+
+
+def test_year_end_columns_with_no_id_are_pointed_out_before_the_run(user, columns_page):
+    columns_page(**{"Student ID": None, "Grade level": None})
+    assert user.wizard.hint.text().startswith("Year-end columns need a Student ID")

@@ -44,6 +44,9 @@ def test_a_mark_below_a_limit(user, outcome_page):
     assert not user.wizard.next.isEnabled()
     user.click(page.ways.button(1))
     user.click_item(page.marks.columns, 0)
+    assert user.wizard.hint.text() == "Type the lowest mark that passes."
+    page.marks.limit.setValue(10)
+    user.wait()
     assert "Nobody counts as failed" in user.wizard.hint.text()
     page.marks.limit.setValue(60)
     user.wait()
