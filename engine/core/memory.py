@@ -8,7 +8,7 @@ import pyarrow as pa
 
 
 def hand_back() -> None:
-    """Allocators keep what the reading threads freed, a gigabyte for a country, and later arrays cannot use it."""
+    """Allocators keep what was freed, a gigabyte for a country, and later arrays cannot use it."""
     pa.default_memory_pool().release_unused()
     if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)

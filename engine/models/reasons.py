@@ -16,6 +16,7 @@ from engine.cohorts.features import Feature, Features
 from engine.cohorts.links import Links
 from engine.cohorts.records import Records
 from engine.core.arrays import Flags, Floats, Ints, group_means, group_numbers, ratio
+from engine.core.memory import hand_back
 from engine.models.lesson import Model
 from engine.models.rule import WEIGHTS, Rule
 from engine.plan import roles
@@ -27,7 +28,7 @@ _NOTABLE = 0.25
 _FAINT = 0.01
 _FALL = 0.2
 _AFTER = 1e4
-_BATCH = 200_000
+_BATCH = 50_000
 _ABOUT_OTHERS = (topics.GROUP, topics.SCHOOL_FAILURES)
 _FROM_THE_LATEST_RECORD = (topics.LAST_YEAR, topics.LAST_CATEGORY, topics.FALLING, topics.FAILED_LAST, topics.MOVED)
 
@@ -100,10 +101,12 @@ def reasons_by(concerns: Concerns, model: Model, records: Records, links: Links)
             first.setdefault((feature.topic, feature.column), feature)
     if (topics.OVERALL, None) in first:
         _share_out(pushes, first, features, records, links)
-    pushing = {topic: feature for topic, feature in first.items() if (pushes[topic] > _FAINT).any()}
-    facts = {topic: _fact(feature, records, links, concerns) for topic, feature in pushing.items()}
-    own = {topic: fact for topic, fact in facts.items() if fact and topic[1] not in features.impersonal}
-    return _choose(records, links, own, pushes)
+    pushing = [topic for topic in first if (pushes[topic] > _FAINT).any()]
+    pushes = {topic: pushes[topic] for topic in pushing if topic[1] not in features.impersonal}
+    hand_back()
+    facts = {topic: fact for topic in pushes if (fact := _fact(first[topic], records, links, concerns))}
+    hand_back()
+    return _choose(records, links, facts, pushes)
 
 
 def rule_reasons(rule: Rule, records: Records, links: Links) -> tuple[tuple[Reason, ...], Ints]:
@@ -203,10 +206,14 @@ def _choose(
 
 
 def _strengths(records: Records, facts: dict[_Topic, _Fact], pushes: dict[_Topic, Floats]) -> Floats:
-    """A column for each fact. A source column's strongest speaks for them all, and its others fill any places left."""
-    strength = np.column_stack(
-        [np.where(fact.notable & (pushes[topic] > _FAINT), pushes[topic], 0.0) for topic, fact in facts.items()]
-    )
+    """A column for each fact. A source column's strongest speaks for them all, and its others fill any places left.
+
+    It uses `pushes` up, since a country has no room for both.
+    """
+    strength = np.zeros((len(records.roster), len(facts)), np.result_type(*(pushes[topic] for topic in facts)))
+    for place, (topic, fact) in enumerate(facts.items()):
+        push = pushes.pop(topic)
+        strength[:, place] = np.where(fact.notable & (push > _FAINT), push, 0.0)
     sources = [records.source(column) if column else None for _, column in facts]
     for source in filter(None, dict.fromkeys(sources)):
         own = np.flatnonzero([other == source for other in sources])

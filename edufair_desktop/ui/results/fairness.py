@@ -109,9 +109,19 @@ class FairnessPage(Page):
         self.chart.setVisible(not results.forecast.no_signal)
         self.need.clear()
         self.headline.setVisible(audited)
-        self.load(lambda: (headline(results), gaps_sheet(results)), lambda made: self._show_headline(*made))
-        self.load(lambda: _audit(results, attribute), lambda audit: self._show(results, audit))
-        self.load(lambda: charts.fairness_chart(results, attribute), self.chart.show_svg)
+
+        # Each job starts once the last is on show, since it would slow the showing by holding the interpreter.
+        def show_headline(made: tuple[Section, Sheet]) -> None:
+            self._show_headline(*made)
+            self.load(lambda: _audit(results, attribute), show_audit)
+
+        def show_audit(audit: Audit) -> None:
+            self._show(results, audit)
+            self.load(lambda: charts.fairness_chart(results, attribute), self.chart.show_svg)
+            if not self.need.isHidden():
+                self.load(lambda: charts.need_chart(audit.details.groups), self.need.show_svg)
+
+        self.load(lambda: (headline(results), gaps_sheet(results)), show_headline)
 
     def _choose(self) -> None:
         assert self.results
@@ -133,9 +143,7 @@ class FairnessPage(Page):
     def _show(self, results: Results, audit: Audit) -> None:
         groups, checked = audit.details.groups, results.audited is not None
         self.summary.show_section(audit.summary)
-        self.need.setVisible(compared := has_track_record(results) and len(groups) > 1)
-        if compared:
-            self.load(lambda: charts.need_chart(groups), self.need.show_svg)
+        self.need.setVisible(has_track_record(results) and len(groups) > 1)
         self.full.setVisible(checked and len(audit.details.ventiles) > 0)
         if checked:
             self.tables.show_tables(results, audit.past, audit.details)

@@ -60,6 +60,7 @@ class Directory:
         if roles.CLASS in self.groups:
             # A class's name is unique only within its school and grade.
             self.groups[roles.CLASS] = group_numbers(*self.groups.values())
+        self._every = {name: self._within(name, {}) for name in self.groups}
 
     def who(self, row: int) -> str:
         return " · ".join(
@@ -77,6 +78,9 @@ class Directory:
 
     def options(self, name: str, chosen: Mapping[str, int]) -> dict[int, str]:
         """The schools, grades or classes within the chosen groups."""
+        return self._within(name, chosen) if chosen else self._every[name]
+
+    def _within(self, name: str, chosen: Mapping[str, int]) -> dict[int, str]:
         rows = np.flatnonzero(self.in_groups(chosen))
         codes, first = np.unique(self.groups[name][rows], return_index=True)
         examples = rows[first]
