@@ -30,19 +30,21 @@ def year_key(label: str) -> YearKey | None:
     """The first year that the label names, or else its number (`Year 2`), and what is left of it."""
     text = re.sub(r"[.,]0+$", "", fold(label))
     named = _YEAR.search(text)
-    for span in (_SPAN if named else _SHORT_SPAN).finditer(text):
-        if (int(span[2]) - int(span[1])) % 100 == 1:
-            year = int(span[1])
-            return year if named else year + (1900 if year > 69 else 2000), _rest(text, span)
+    if span := _span_in(text):
+        year = int(span[1])
+        return year if named else year + (1900 if year > 69 else 2000), _rest(text, span)
     found = named or re.search(r"\d{1,9}", text)
     return (int(found[0]), _rest(text, found)) if found else None
 
 
 def is_span(label: str) -> bool:
     """Whether the label names both of a school year's calendar years."""
-    text = fold(label)
+    return _span_in(fold(label)) is not None
+
+
+def _span_in(text: str) -> re.Match[str] | None:
     spans = (_SPAN if _YEAR.search(text) else _SHORT_SPAN).finditer(text)
-    return any((int(span[2]) - int(span[1])) % 100 == 1 for span in spans)
+    return next((span for span in spans if (int(span[2]) - int(span[1])) % 100 == 1), None)
 
 
 def calendar_key(label: str) -> YearKey | None:

@@ -9,6 +9,17 @@ from tests.packs.schools import School
 from tests.window.project_driver import Owner, listed
 
 
+def with_pack_and_files(user, path, school):
+    *past, roster = school.files()
+    user.window.open_pack(path)
+    user.wait()
+    screen = user.window.packing
+    screen.form.past.take(past)
+    screen.form.roster.take([roster])
+    user.wait()
+    return screen
+
+
 def test_a_district_exports_a_pack_and_a_school_keeps_the_list_made_with_it(
     qtbot, demo_plan, demo_results, tmp_path, monkeypatch
 ):
@@ -23,13 +34,7 @@ def test_a_district_exports_a_pack_and_a_school_keeps_the_list_made_with_it(
     school, user = School(demo_plan, tmp_path), Owner(qtbot)
     school.rename({"Maths mark": "Algebra mark"})
     school.change("English mark", lambda marks: marks.astype(float) / 10)
-    *past, roster = school.files()
-    user.window.open_pack(path)
-    user.wait()
-    screen = user.window.packing
-    screen.form.past.take(past)
-    screen.form.roster.take([roster])
-    user.wait()
+    screen = with_pack_and_files(user, path, school)
     assert screen.form.matches.lacking == ["Maths mark"]
     choice = screen.form.matches.lines["Maths mark"].choice
     choice.setCurrentIndex(choice.findData("Algebra mark"))
@@ -55,13 +60,7 @@ def test_a_list_by_rule_keeps_the_columns_that_were_matched(qtbot, demo_plan, tm
     school, user = School(demo_plan, tmp_path), Owner(qtbot)
     matched = {"Maths mark": "Algebra mark", "Result": "Verdict"}
     school.rename(matched)
-    *past, roster = school.files()
-    user.window.open_pack(path)
-    user.wait()
-    screen = user.window.packing
-    screen.form.past.take(past)
-    screen.form.roster.take([roster])
-    user.wait()
+    screen = with_pack_and_files(user, path, school)
     for column, heading in matched.items():
         choice = screen.form.matches.lines[column].choice
         choice.setCurrentIndex(choice.findData(heading))
